@@ -1,0 +1,50 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+
+/// A small language for statistical analysis. With no script, it starts a prompt.
+#[derive(Parser)]
+#[command(name = "statscript", version, disable_help_subcommand = true)]
+#[command(after_help = "For the commands of the language: statscript -e help")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub action: Option<Action>,
+
+    /// The script to run, or - for standard input
+    pub script: Option<PathBuf>,
+
+    /// Run this code
+    #[arg(short, long, value_name = "CODE")]
+    pub evaluate: Option<String>,
+
+    /// Stay at the prompt afterwards
+    #[arg(short, long, global = true)]
+    pub interactive: bool,
+
+    /// How to write the results [default: text]
+    #[arg(long, global = true)]
+    pub format: Option<Format>,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+
+    /// Draw with ASCII only and no colour, for screen readers and logs
+    #[arg(long, global = true)]
+    pub plain: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Run a script
+    Run { script: PathBuf },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+}

@@ -1,0 +1,124 @@
+//! Writes results to standard output, and warnings and mistakes to standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+use clap::ColorChoice;
+
+use super::Exit;
+use super::arguments::{Arguments, Format};
+use crate::diagnostic::Failure;
+use crate::render::terminal::Screen;
+use crate::render::{failure, json, terminal, visible};
+use crate::session::Output;
+
+/// The width of text that goes to a file or a pipe.
+const UNSEEN_WIDTH: usize = 120;
+
+pub struct Printer {
+    format: Format,
+    colour: ColorChoice,
+    plain: bool,
+    out: BufWriter<Stdout>,
+    is_terminal: bool,
+    /// Whether the last text took several lines, if there has been any.
+    last_was_tall: Option<bool>,
+    /// The first failure to write. The script still runs on, so that it saves what it should.
+    broken: Option<io::Error>,
+}
+
+impl Printer {
+    pub fn new(arguments: &Arguments) -> Printer {
+        Printer {
+            format: arguments.format.unwrap_or(Format::Text),
+            colour: arguments.color,
+            plain: arguments.plain || std::env::var_os("TERM").is_some_and(|name| name == "dumb"),
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            is_terminal: io::stdout().is_terminal(),
+            last_was_tall: None,
+            broken: None,
+        }
+    }
+
+    /// The screen as it is now, since a window can be resized.
+    pub fn screen(&self, is_terminal: bool) -> Screen {
+        let measured = is_terminal.then(terminal_size::terminal_size).flatten().map(|(width, _)| usize::from(width.0));
+        let width = measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(UNSEEN_WIDTH);
+        let colour = match self.colour {
+            ColorChoice::Auto => {
+                is_terminal && !self.plain && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        Screen { width: width.max(20), colour, ascii: self.plain }
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if self.broken.is_none() {
+            self.broken =
+                write(&mut self.out).and_then(|()| if self.is_terminal { self.out.flush() } else { Ok(()) }).err();
+        }
+    }
+
+    /// Writes to standard error, after whatever is waiting for standard output.
+    fn complain(&mut self, text: impl FnOnce(Screen) -> String) {
+        self.write(|out| out.flush());
+        let text = text(self.screen(io::stderr().is_terminal()));
+        // With standard error gone there is nowhere left to say so.
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    pub fn output(&mut self, output: &Output) {
+        match self.format {
+            Format::Json => self.write(|out| output.write_json(out)),
+            Format::Markdown => self.write(|out| out.write_all(output.markdown().as_bytes())),
+            Format::Text => {
+                self.say(&output.text(self.screen(self.is_terminal)));
+                output.warnings().iter().for_each(|note| self.complain(|screen| terminal::warning(note, screen)));
+            }
+        }
+    }
+
+    /// Writes text, with an empty line between it and its neighbour if either is tall.
+    pub fn say(&mut self, text: &str) {
+        if !text.is_empty() {
+            let is_tall = text.lines().count() > 2;
+            let gap =
+                if self.last_was_tall.replace(is_tall).is_some_and(|was_tall| was_tall || is_tall) { "\n" } else { "" };
+            self.write(|out| write!(out, "{gap}{text}"));
+        }
+    }
+
+    /// Ends one entry's output at the prompt.
+    pub fn end_entry(&mut self) {
+        if self.last_was_tall.take() == Some(true) {
+            self.write(|out| writeln!(out));
+        }
+        self.write(|out| out.flush());
+    }
+
+    pub fn failure(&mut self, failure: &Failure) -> Exit {
+        if self.format == Format::Json {
+            self.write(|out| json::failure(out, failure));
+        } else {
+            self.complain(|screen| failure::draw(failure, screen));
+        }
+        Exit::Mistake
+    }
+
+    pub fn wrong_call(&mut self, message: &str) -> Exit {
+        self.complain(|_| format!("Error: {}\n", visible(message)));
+        Exit::WrongCall
+    }
+
+    /// A closed pipe is not an error: the reader has had enough.
+    pub fn finish(&mut self) -> Result<(), Exit> {
+        self.write(|out| out.flush());
+        match self.broken.as_ref().map(io::Error::kind) {
+            None | Some(io::ErrorKind::BrokenPipe) => Ok(()),
+            Some(kind) => {
+                self.complain(|_| format!("Error: The results could not be written: {kind}.\n"));
+                Err(Exit::Mistake)
+            }
+        }
+    }
+}

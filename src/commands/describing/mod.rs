@@ -1,0 +1,4 @@
+//! Commands that describe variables, alone or in pairs.
+
+pub mod correlate;
+pub mod describe;

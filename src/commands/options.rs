@@ -1,0 +1,18 @@
+//! Options that several commands share.
+
+use crate::runtime::{Parameter, choice};
+use crate::stats::distributions::Tail;
+
+choice!(for Tail { Two = "two", Greater = "greater", Less = "less" });
+
+pub const LEVEL: Parameter<f64> = Parameter::level("ci", "The level of the intervals").or("95");
+pub const TAIL: Parameter<Tail> = Parameter::choice("tail", "Which direction counts as evidence").or("two");
+
+/// How a footnote names the test.
+pub fn tail_words(tail: Tail) -> &'static str {
+    match tail {
+        Tail::Two => "two-tailed",
+        Tail::Greater => "one-tailed (greater)",
+        Tail::Less => "one-tailed (less)",
+    }
+}

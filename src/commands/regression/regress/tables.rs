@@ -1,0 +1,125 @@
+//! The tables and equations of a linear model.
+
+use super::selection_tables;
+use crate::commands::options::tail_words;
+use crate::model::{Coefficient, Linear, Sample};
+use crate::report::{Prose, Report, Style, Table, prose};
+use crate::stats::distributions::{Estimate, Tail, interval_reach};
+
+/// An equation with more terms than this is easier to read as the table.
+const LONGEST_EQUATION: usize = 16;
+
+pub fn report(linear: &Linear, level: f64, tail: Tail) -> Report {
+    let mut report = Report::titled(prose!("Regression: {}", linear.sample.formula()));
+    if let Some(selected) = &linear.selected {
+        report.add(selection_tables::steps(selected));
+        report.notes.push(selection_tables::caution(selected));
+    }
+    let coefficients = linear.sample.coefficients();
+    report.add(summary(linear));
+    report.add(anova(linear));
+    report.add(coefficient_table(linear, &coefficients, level, tail));
+    if let Some(selected) = &linear.selected {
+        report.add(selection_tables::excluded(selected));
+    }
+    if coefficients.len() <= LONGEST_EQUATION {
+        report.heading(prose!("Equation"));
+        report.work([raw_equation(linear)].into_iter().chain(standardized_equation(linear)));
+    }
+    report
+}
+
+fn summary(Linear { sample, fit, .. }: &Linear) -> Table {
+    let test = fit.f_test();
+    let hidden = |table: Table, key, style, value| table.numbers(key, "", style, [value]).shown_if(false);
+    let table = Table::new("summary", "Model summary")
+        .numbers("n", "*N*", Style::Count, [fit.n])
+        .numbers("r", "*R*", Style::Ratio, [fit.r2().sqrt()])
+        .numbers("r2", "*R*²", Style::Ratio, [fit.r2()])
+        .numbers("adj_r2", "Adjusted *R*²", Style::Ratio, [fit.adjusted_r2()])
+        .numbers("see", "*SE* of estimate", Style::Estimate, [fit.see()]);
+    // The analysis of variance shows these.
+    let table = [("f", test.f), ("df1", test.df1), ("df2", test.df2), ("p", test.p())]
+        .into_iter()
+        .fold(table, |table, (key, value)| hidden(table, key, Style::Statistic, value));
+    table
+        .numbers("aic", "AIC", Style::Statistic, [fit.criterion(2.0)])
+        .numbers("bic", "BIC", Style::Statistic, [fit.criterion(fit.n.ln())])
+        .numbers("durbin_watson", "Durbin-Watson", Style::Statistic, [fit.durbin_watson(&sample.design)])
+        .footnote((!sample.intercept).then(|| prose!("With no intercept, *R*² is uncentred: it measures variation about zero, and cannot be compared with the usual one.")))
+}
+
+fn anova(Linear { fit, .. }: &Linear) -> Table {
+    let (test, blank) = (fit.f_test(), f64::NAN);
+    Table::new("anova", "Analysis of variance")
+        .labels("source", "Source", ["model", "error", "total"])
+        .numbers("ss", "*SS*", Style::Estimate, [fit.ss_model, fit.ss_error, fit.ss_total])
+        .numbers("df", "*df*", Style::Count, [fit.df_model(), fit.df_error(), fit.df_model() + fit.df_error()])
+        .numbers("ms", "*MS*", Style::Estimate, [fit.ss_model / fit.df_model(), fit.ss_error / fit.df_error(), blank])
+        .numbers("f", "*F*", Style::Statistic, [test.f, blank, blank])
+        .numbers("p", "*p*", Style::P, [test.p(), blank, blank])
+}
+
+fn coefficient_table(
+    Linear { sample, fit, .. }: &Linear,
+    coefficients: &[Coefficient],
+    level: f64,
+    tail: Tail,
+) -> Table {
+    let estimates: Vec<Estimate> = coefficients.iter().map(|coefficient| fit.estimate(coefficient.column)).collect();
+    let betas = coefficients
+        .iter()
+        .zip(&estimates)
+        .map(|(coefficient, estimate)| estimate.value * fit.standardizer(coefficient.column));
+    let reach = interval_reach(level, estimates.first().map_or(f64::NAN, |estimate| estimate.df));
+    Table::new("coefficients", "Coefficients")
+        .labels("term", "Term", coefficients.iter().map(|coefficient| &coefficient.label))
+        .numbers("b", "*b*", Style::Estimate, estimates.iter().map(|estimate| estimate.value))
+        .numbers("se", "*SE*", Style::Estimate, estimates.iter().map(|estimate| estimate.se))
+        .numbers("beta", "β", Style::Ratio, betas)
+        .numbers("t", "*t*", Style::Statistic, estimates.iter().map(Estimate::t))
+        .numbers("p", "*p*", Style::P, estimates.iter().map(|estimate| estimate.p(tail)))
+        .interval(level, Style::Estimate, estimates.iter().map(|estimate| estimate.interval(reach)))
+        .numbers("vif", "VIF", Style::Statistic, coefficients.iter().map(|coefficient| fit.vif(coefficient.column)))
+        .shown_if(fit.df_model() > 1.0)
+        .footnote(references(sample))
+        .footnote((tail != Tail::Two).then(|| prose!("*p* is {}. The intervals are two-sided.", tail_words(tail))))
+}
+
+pub fn references(sample: &Sample) -> Option<Prose> {
+    let references = sample.references();
+    (!references.is_empty()).then(|| prose!("Levels are compared with {}.", crate::diagnostic::some_of(references)))
+}
+
+/// `a + b × x − c × z`, from numbers and what each multiplies. Missing numbers are left out.
+pub fn weighted_sum(terms: impl IntoIterator<Item = (f64, Option<Prose>)>, style: Style) -> Prose {
+    let mut sum = Prose::default();
+    for (weight, factor) in terms.into_iter().filter(|(weight, _)| !weight.is_nan()) {
+        sum += match (sum.0.is_empty(), weight < 0.0) {
+            (true, _) => style.of(weight),
+            (false, negative) => prose!(" {} {}", if negative { "−" } else { "+" }, style.of(weight.abs())),
+        };
+        sum += factor.map_or_else(Prose::default, |factor| prose!(" × {}", factor));
+    }
+    if sum.0.is_empty() { "0".into() } else { sum }
+}
+
+pub fn raw_equation(Linear { sample, fit, .. }: &Linear) -> Prose {
+    let term = |coefficient: Coefficient| {
+        (fit.estimate(coefficient.column).value, coefficient.term.map(|_| coefficient.label.into()))
+    };
+    prose!(
+        "predicted {} = {}",
+        &sample.outcome.label,
+        weighted_sum(sample.coefficients().into_iter().map(term), Style::Estimate)
+    )
+}
+
+/// There is none without predictors, nor without an intercept, where the line need not pass through the means.
+pub fn standardized_equation(Linear { sample, fit, .. }: &Linear) -> Option<Prose> {
+    let term = |Coefficient { column, label, .. }| {
+        (fit.estimate(column).value * fit.standardizer(column), Some(prose!("*z*({})", label)))
+    };
+    let sum = || weighted_sum(sample.coefficients().into_iter().map(term), Style::Ratio);
+    (sample.intercept && fit.df_model() > 0.0).then(|| prose!("predicted *z*({}) = {}", &sample.outcome.label, sum()))
+}

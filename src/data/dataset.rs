@@ -1,0 +1,89 @@
+//! Named columns of one length, and views of some of their rows.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Column, Rows};
+
+#[derive(Debug, Clone)]
+pub struct Dataset {
+    pub columns: IndexMap<String, Column>,
+    /// Each row's position in the data as first loaded, which it keeps through filters and sorts.
+    pub origins: Rows,
+    /// Columns of the file that no statement of the script can reach, so they were never parsed.
+    pub unread: Vec<String>,
+}
+
+impl Dataset {
+    pub fn new(length: usize, columns: impl IntoIterator<Item = (String, Column)>) -> Self {
+        Self { columns: columns.into_iter().collect(), origins: Rows::All(length), unread: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len() + self.unread.len()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.columns.keys().chain(&self.unread).map(String::as_str)
+    }
+
+    /// The columns that differ from `name` at most in letter case.
+    pub fn names_like(&self, name: &str) -> Vec<&str> {
+        let lower = |text: &str| text.to_lowercase();
+        let wanted = lower(name);
+        self.columns.keys().map(String::as_str).filter(|known| lower(known) == wanted).collect()
+    }
+
+    pub fn take(&self, rows: &Rows) -> Dataset {
+        let columns = self.columns.iter().map(|(name, column)| (name.clone(), column.take(rows)));
+        Dataset { columns: columns.collect(), origins: self.origins.narrow(rows), unread: self.unread.clone() }
+    }
+}
+
+/// The rows of a dataset that a statement works on.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub name: String,
+    pub data: Arc<Dataset>,
+    pub rows: Rows,
+}
+
+impl Frame {
+    pub fn new(name: impl Into<String>, data: Arc<Dataset>) -> Self {
+        Self { name: name.into(), rows: Rows::All(data.len()), data }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn column(&self, name: &str) -> Option<Column> {
+        self.data.columns.get(name).map(|column| column.take(&self.rows))
+    }
+
+    pub fn narrow(&self, inner: &Rows) -> Frame {
+        Frame { name: self.name.clone(), data: self.data.clone(), rows: self.rows.narrow(inner) }
+    }
+
+    /// The number that users know a row by, from 1.
+    pub fn row_number(&self, at: usize) -> usize {
+        self.data.origins.get(self.rows.get(at)) + 1
+    }
+
+    pub fn row_numbers(&self) -> Column {
+        crate::parallel::tabulate(self.len(), |at| self.row_number(at) as f64).into()
+    }
+}

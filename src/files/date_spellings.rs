@@ -1,0 +1,108 @@
+//! Dates as people write them.
+
+use jiff::civil::{Date, Time};
+
+use crate::data::dates;
+
+/// How to read `03/04/2025`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+fn month_named(word: &str) -> Option<i8> {
+    let word = (word.len() >= 3 && word.starts_with(char::is_alphabetic)).then(|| word.to_lowercase())?;
+    MONTHS.iter().position(|month| month.starts_with(&word)).map(|at| at as i8 + 1)
+}
+
+/// Days since 1970. `order` is used only where the spelling leaves it open.
+pub(super) fn read(text: &str, order: DateOrder) -> Option<f64> {
+    if !(6..48).contains(&text.len()) {
+        return None;
+    }
+    let clock = text.find(':').map_or(Some(text.len()), |colon| text[..colon].rfind([' ', 'T']))?;
+    let date = read_date(text[..clock].trim_end_matches(','), order)?;
+    let (time, offset) = if clock < text.len() { read_time(&text[clock + 1..])? } else { (Time::midnight(), 0) };
+    Some(dates::from_civil(date.to_datetime(time).checked_sub(jiff::SignedDuration::from_mins(offset)).ok()?))
+}
+
+fn read_date(text: &str, order: DateOrder) -> Option<Date> {
+    let mut parts = text.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty());
+    let (a, b, c, None) = (parts.next()?, parts.next()?, parts.next()?, parts.next()) else { return None };
+    let named = month_named(a).or(month_named(b));
+    let dotted = text.contains('.');
+    // Without a month's name, `1 2 2000` is three numbers and `1.2.10` is a version.
+    if named.is_none() && (text.contains([' ', ',']) || (dotted && a.len() < 4 && c.len() < 4 && text.len() < 8)) {
+        return None;
+    }
+    let (year, month, day) = match order {
+        _ if month_named(a).is_some() => (c, a, b),
+        _ if a.len() == 4 => (a, b, c),
+        DateOrder::YearFirst if c.len() == 2 => (a, b, c),
+        DateOrder::MonthFirst if named.is_none() && !dotted => (c, a, b),
+        _ => (c, b, a),
+    };
+    let year = match (year.parse::<i16>().ok()?, year.len()) {
+        (year, 4) => year,
+        // Two digits mean 1969 to 2068, as in POSIX.
+        (year, 2) => year + if year < 69 { 2000 } else { 1900 },
+        _ => return None,
+    };
+    Date::new(year, named.or_else(|| month.parse().ok())?, day.parse().ok()?).ok()
+}
+
+/// The time of day, and its offset from UTC in minutes.
+fn read_time(text: &str) -> Option<(Time, i64)> {
+    let (clock, suffix) = text
+        .split_at(text.find(|letter: char| !letter.is_ascii_digit() && !":.".contains(letter)).unwrap_or(text.len()));
+    let time: Time = if clock.find(':') == Some(1) { format!("0{clock}").parse() } else { clock.parse() }.ok()?;
+    let at_hour = |hour| (1..=12).contains(&time.hour()).then(|| time.with().hour(hour).build().ok()).flatten();
+    match suffix.trim().to_uppercase().as_str() {
+        "" | "Z" | "UTC" => Some((time, 0)),
+        "AM" => Some((at_hour(time.hour() % 12)?, 0)),
+        "PM" => Some((at_hour(time.hour() % 12 + 12)?, 0)),
+        offset => {
+            let digits = offset
+                .strip_prefix(['+', '-'])
+                .map(|digits| digits.replace(':', ""))
+                .filter(|digits| digits.len() == 4)?;
+            let number: i64 = digits.parse().ok()?;
+            Some((time, (number / 100 * 60 + number % 100) * if offset.starts_with('-') { -1 } else { 1 }))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_day_agree() {
+        for text in
+            ["2024-01-31", "31/01/2024", "31.01.2024", "2024/01/31", "31 Jan 2024", "January 31, 2024", "31-Jan-24"]
+        {
+            assert_eq!(read(text, DateOrder::DayFirst), Some(19753.0), "{text}");
+        }
+        for text in ["1/31/2024 6:00 PM", "2024-01-31T18:00:00Z", "2024-01-31 20:00:00+02:00"] {
+            assert_eq!(read(text, DateOrder::MonthFirst), Some(19753.75), "{text}");
+        }
+        assert_eq!(["1.2.10", "31/02/2024", "12:30:00"].map(|text| read(text, DateOrder::DayFirst)), [None; 3]);
+    }
+}

@@ -1,0 +1,264 @@
+//! Gives a column of text its type, by looking at every distinct cell.
+
+use super::cells::{self, is_gap};
+use super::date_spellings::{self, DateOrder};
+use super::{Account, Request};
+use crate::data::{Column, Doubt, NO_CODE, NumberFormat, Texts, Values};
+use crate::diagnostic::{count, some_of, thousands};
+use crate::syntax::spell_name;
+
+/// The decimal mark that cells show beyond doubt, if they all agree.
+pub(super) fn decimal_clue<'a>(cells: impl Iterator<Item = &'a str>) -> Option<NumberFormat> {
+    let mut clues = cells.filter(|cell| cell.contains(['.', ','])).filter_map(|cell| {
+        match (NumberFormat::Point.read(cell), NumberFormat::Comma.read(cell)) {
+            (Some(_), None) => Some(NumberFormat::Point),
+            (None, Some(_)) => Some(NumberFormat::Comma),
+            _ => None,
+        }
+    });
+    let first = clues.next()?;
+    clues.all(|clue| clue == first).then_some(first)
+}
+
+/// What is known about a file's columns before any one is looked at.
+pub(super) struct Typing<'a> {
+    pub request: &'a Request<'a>,
+    /// The decimal mark that the rest of the file uses.
+    pub decimal: Option<NumberFormat>,
+    /// Whether `1.234` may be a thousand and more, as it may between semicolons.
+    pub points_may_group: bool,
+}
+
+/// One way to read a column's words.
+struct Reading {
+    /// NaN for a gap, and for a word that cannot be read.
+    values: Vec<f64>,
+    /// The rows that were read, and those that could not be.
+    read: usize,
+    strays: usize,
+}
+
+struct Tally<'a> {
+    name: &'a str,
+    texts: &'a Texts,
+    /// How many rows hold each word, or 0 for a word that marks a gap.
+    rows: Vec<usize>,
+}
+
+impl Tally<'_> {
+    /// `None` once it is clear that most of the column is something else.
+    fn read(&self, read: impl Fn(&str) -> Option<f64>) -> Option<Reading> {
+        let total: usize = self.rows.iter().sum();
+        let mut reading = Reading { values: Vec::new(), read: 0, strays: 0 };
+        for (word, &rows) in self.texts.words.iter().zip(&self.rows) {
+            let value = if rows == 0 { None } else { read(word) };
+            *if value.is_some() { &mut reading.read } else { &mut reading.strays } += rows;
+            reading.values.push(value.unwrap_or(f64::NAN));
+            if reading.strays * 2 > total {
+                return None;
+            }
+        }
+        Some(reading)
+    }
+
+    fn numbers(&self, reading: &Reading) -> crate::data::Numbers {
+        self.texts.spread(&reading.values, f64::NAN).into()
+    }
+
+    /// The first row whose word passes `test`, and that word.
+    fn first(&self, test: impl Fn(usize) -> bool) -> (usize, &str) {
+        let passes = |&code: &u32| code != NO_CODE && self.rows[code as usize] > 0 && test(code as usize);
+        let row = self.texts.codes.iter().position(passes).unwrap_or_default();
+        (row + 1, self.texts.get(row).unwrap_or_default())
+    }
+
+    /// The better of two readings, or the first word on which equally good ones differ.
+    fn choose<T>(
+        &self,
+        first: (T, Option<Reading>),
+        second: (T, Option<Reading>),
+    ) -> Option<(T, Reading, Option<(usize, &str)>)> {
+        match (first, second) {
+            ((_, Some(a)), (way, Some(b))) if b.read > a.read => Some((way, b, None)),
+            ((way, Some(a)), (_, Some(b))) if b.read == a.read => {
+                let differs =
+                    |at: usize| a.values[at] != b.values[at] && !a.values[at].is_nan() && !b.values[at].is_nan();
+                let conflict = (0..a.values.len()).any(differs).then(|| self.first(differs));
+                Some((way, a, conflict))
+            }
+            ((way, Some(reading)), _) | (_, (way, Some(reading))) => Some((way, reading, None)),
+            _ => None,
+        }
+    }
+
+    fn mixed(&self, reading: &Reading, kind: &str, numbers: Option<NumberFormat>) -> Doubt {
+        let (row, word) = self.first(|at| reading.values[at].is_nan());
+        let others = if reading.strays > 1 {
+            format!(
+                ", and {} not {kind} either",
+                count(reading.strays - 1, "other row") + if reading.strays > 2 { " are" } else { " is" }
+            )
+        } else {
+            String::new()
+        };
+        let convert = if numbers.is_some() {
+            "use number({}) to treat such cells as missing".into()
+        } else {
+            format!("add missing=\"{word}\" to `load`")
+        };
+        Doubt {
+            code: "mixed_column",
+            cause: format!("is mostly {kind}, but row {} holds \"{word}\"{others}", thousands(row)),
+            fix: format!("Correct the cell, or {convert}. If the values are groups, type: category {{}}"),
+            numbers,
+        }
+    }
+}
+
+type Typed = Option<Result<Column, Doubt>>;
+
+impl Typing<'_> {
+    pub fn column(&self, name: &str, texts: &Texts, account: &mut Account) -> Column {
+        let is_missing = |word: &str| cells::is_blank(word) || self.request.missing.iter().any(|listed| listed == word);
+        let mut rows = vec![0; texts.words.len()];
+        texts.codes.iter().filter(|&&code| code != NO_CODE).for_each(|&code| rows[code as usize] += 1);
+        texts
+            .words
+            .iter()
+            .zip(&mut rows)
+            .filter(|(word, _)| is_gap(word) || is_missing(word))
+            .for_each(|(_, rows)| *rows = 0);
+        let tally = Tally { name, texts, rows };
+        let typed = self
+            .as_numbers(&tally, account)
+            .or_else(|| Self::as_truths(&tally))
+            .or_else(|| self.as_dates(&tally, account));
+        let doubt = match typed {
+            Some(Ok(column)) => return column,
+            other => other.and_then(Result::err),
+        };
+        let is_clean = |word: &str| !is_missing(word) && !word.starts_with('\'') && word.is_ascii();
+        let clean = |word: &str| (!is_missing(word)).then(|| cells::compose(cells::unguard(word)).into_owned());
+        let texts = if texts.words.iter().all(|word| is_clean(word)) { texts.clone() } else { texts.map_words(clean) };
+        let Some(doubt) = doubt else {
+            warn_of_case_variants(name, &texts, account);
+            return texts.into();
+        };
+        account.warn(doubt.code, format!("`{name}` {}. {}", doubt.cause, doubt.fix.replace("{}", &spell_name(name))));
+        Column::from(texts).with_meta(|meta| meta.doubt = Some(doubt))
+    }
+
+    fn as_numbers(&self, tally: &Tally, account: &mut Account) -> Typed {
+        use NumberFormat::{Comma, Point};
+        let words = || tally.texts.words.iter();
+        let read = |format: NumberFormat| (format, tally.read(|word| format.read(word)));
+        let preferred = self.decimal.unwrap_or_default();
+        let other = if preferred == Point { Comma } else { Point };
+        let has_marks = self.request.decimal.is_none() && words().any(|word| word.contains(['.', ',']));
+        let (format, reading, conflict) =
+            tally.choose(read(preferred), if has_marks { read(other) } else { (other, None) })?;
+        let doubt =
+            |code, cause: String, fix: &str, numbers| Some(Err(Doubt { code, cause, fix: fix.into(), numbers }));
+        let open = |word: &str| self.decimal.is_none() && (word.contains(',') || self.points_may_group);
+        if let Some((row, word)) = conflict.filter(|(_, word)| open(word)) {
+            let [a, b] = [Point, Comma].map(|format| format.read(word).unwrap_or_default());
+            let cause = format!("has \"{word}\" in row {}, which could be {a} or {b}", thousands(row));
+            return doubt(
+                "ambiguous_number",
+                cause,
+                "Say which mark starts the decimals: add decimal=\".\" or decimal=\",\" to `load`.",
+                None,
+            );
+        }
+        if reading.strays > 0 {
+            return Some(Err(tally.mixed(&reading, "numbers", Some(format))));
+        }
+        let present = || words().zip(&reading.values).filter(|(_, value)| !value.is_nan());
+        if let Some((word, _)) = present().find(|(word, value)| cells::loses_digits(word, **value)) {
+            let cause =
+                format!("has whole numbers such as {word}, with more digits than a number can hold, so it stays text");
+            return doubt(
+                "long_number",
+                cause,
+                "Use number({}) to round them. If they are identifiers, type: category {}",
+                Some(format),
+            );
+        }
+        let units: indexmap::IndexSet<Option<char>> = present().map(|(word, _)| NumberFormat::unit(word)).collect();
+        let signs: Vec<char> = units.iter().copied().flatten().collect();
+        match signs[..] {
+            [] => {}
+            [sign] if sign != '%' || units.len() == 1 => {
+                account.decide(format!("{} without its {sign} sign", tally.name))
+            }
+            _ => {
+                return doubt(
+                    "mixed_column",
+                    format!("mixes units: only some of its numbers have {}", some_of(signs)),
+                    "Put them in one unit, or use number({}) to ignore the signs.",
+                    Some(format),
+                );
+            }
+        }
+        if format == Comma && self.decimal != Some(Comma) {
+            account.decide(format!("decimal commas in {}", tally.name));
+        }
+        Some(Ok(tally.numbers(&reading).into()))
+    }
+
+    fn as_truths(tally: &Tally) -> Typed {
+        tally.read(cells::truth).filter(|reading| reading.strays == 0).map(|reading| Ok(tally.numbers(&reading).into()))
+    }
+
+    fn as_dates(&self, tally: &Tally, account: &mut Account) -> Typed {
+        use DateOrder::{DayFirst, MonthFirst};
+        let read = |order| (order, tally.read(|word| date_spellings::read(word, order)));
+        let year_leads = |word: &str| word.bytes().take(4).all(|letter| letter.is_ascii_digit());
+        let is_open = self.request.dates.is_none() && !tally.texts.words.iter().all(|word| year_leads(word));
+        let (order, reading, conflict) = tally.choose(
+            read(self.request.dates.unwrap_or(DayFirst)),
+            if is_open { read(MonthFirst) } else { (MonthFirst, None) },
+        )?;
+        if let Some((row, word)) = conflict {
+            let cause = format!(
+                "has dates such as \"{word}\" in row {}, where either the day or the month could come first",
+                thousands(row)
+            );
+            return Some(Err(Doubt {
+                code: "ambiguous_date",
+                cause,
+                fix: "Add dates=dmy or dates=mdy to `load`.".into(),
+                numbers: None,
+            }));
+        }
+        if reading.strays > 0 {
+            return Some(Err(tally.mixed(&reading, "dates", None)));
+        }
+        if is_open && tally.texts.words.iter().any(|word| word.contains('/') && !year_leads(word) && !is_gap(word)) {
+            account.decide(format!(
+                "{} with the {} first",
+                tally.name,
+                if order == DayFirst { "day" } else { "month" }
+            ));
+        }
+        Some(Ok(Values::Date(tally.numbers(&reading)).into()))
+    }
+}
+
+fn warn_of_case_variants(name: &str, texts: &Texts, account: &mut Account) {
+    /// A column with more distinct values than this is free text, where case is no mistake.
+    const MOST_LEVELS: usize = 1000;
+    if texts.words.len() > MOST_LEVELS {
+        return;
+    }
+    let mut seen = foldhash::HashMap::default();
+    let pairs: Vec<String> = texts
+        .words
+        .iter()
+        .filter_map(|word| Some(format!("\"{}\" and \"{word}\"", seen.insert(word.to_lowercase(), word)?)))
+        .collect();
+    if !pairs.is_empty() {
+        let (shown, spelt) = (pairs[..pairs.len().min(3)].join("; "), spell_name(name));
+        account.warn("case_variants", format!("`{name}` has values that differ only in letter case, and count as different: {shown}. To merge them: compute {spelt} = lower({spelt})"));
+    }
+}

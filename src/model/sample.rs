@@ -1,0 +1,369 @@
+//! A formula met with data: the complete rows, each category's levels, and the design.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::formula::{Formula, Power, WIDEST_MODEL, too_wide};
+use crate::data::{Column, Factor, Frame, NO_CODE, Numbers, Role, Rows};
+use crate::diagnostic::{Result, Span, count, fail, mistake, some_of, thousands};
+use crate::report::Note;
+use crate::runtime::{Recipe, Scope, Variable};
+use crate::stats::least_squares::{Contrast, Design, Term};
+use crate::syntax::ExprKind;
+
+/// The outcome or a predictor. Its values are for all the rows of the sample's frame.
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub label: String,
+    pub variable: Variable,
+    pub recipe: Recipe,
+    pub coding: Coding,
+}
+
+#[derive(Debug, Clone)]
+pub enum Coding {
+    Number(Numbers),
+    /// With the reference level.
+    Levels(Factor, usize),
+}
+
+#[derive(Debug, Clone)]
+pub struct ModelTerm {
+    pub label: String,
+    pub factors: Vec<Power>,
+    pub block: usize,
+}
+
+/// One column of the design.
+#[derive(Debug, Clone)]
+pub struct Coefficient {
+    pub column: usize,
+    pub label: String,
+    /// None for the intercept.
+    pub term: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Sample {
+    /// The rows that were offered. `design.rows` picks the complete ones among them.
+    pub frame: Frame,
+    pub outcome: Input,
+    pub predictors: Arc<[Input]>,
+    pub terms: Vec<ModelTerm>,
+    pub intercept: bool,
+    pub design: Design,
+    pub span: Span,
+}
+
+/// Sums of squares of numbers outside this range would overflow or lose their low digits.
+const USABLE_SIZES: std::ops::Range<f64> = 1e-120..1e120;
+
+impl Sample {
+    /// Rows must have the `extras` too, such as weights. `code_outcome` gives the outcome's numbers.
+    pub fn new(
+        scope: Scope,
+        formula: &Formula,
+        extras: &[&Variable],
+        code_outcome: impl FnOnce(&Variable, &Rows) -> Result<Numbers>,
+    ) -> Result<Sample> {
+        let exprs = std::iter::once(&formula.outcome).chain(formula.predictors.values());
+        let mut recorded = exprs.map(|expr| scope.record(expr)).collect::<Result<Vec<_>>>()?;
+        recorded.iter().try_for_each(|(variable, _)| variable.check_type())?;
+        let rows = scope.complete_rows(recorded.iter().map(|(variable, _)| variable).chain(extras.iter().copied()))?;
+        // `center` and `z` must use the mean of the rows that the model is fitted to.
+        for entry in recorded.iter_mut().filter(|(_, recipe)| rows.picks().is_some() && recipe.has_constants()) {
+            *entry = scope.sampling(&rows).record(&entry.1.expr)?;
+        }
+        let rows = rows.narrow(&Rows::complete(
+            rows.len(),
+            &recorded
+                .iter()
+                .filter(|(_, recipe)| recipe.has_constants())
+                .map(|(variable, _)| variable.column.take(&rows))
+                .collect::<Vec<_>>(),
+        ));
+        let (variable, recipe) = recorded.remove(0);
+        let values = code_outcome(&variable, &rows)?;
+        let outcome = Input { label: variable.label.clone(), coding: Coding::Number(values.clone()), variable, recipe };
+        let predictors = recorded
+            .into_iter()
+            .map(|(variable, recipe)| Input::new(scope, variable, recipe, &rows))
+            .collect::<Result<Arc<[Input]>>>()?;
+        let term = |(factors, block): &(Vec<Power>, usize)| {
+            let names = factors.iter().map(|&(at, power)| predictors[at].power_label(power));
+            ModelTerm { label: names.collect::<Vec<_>>().join(":"), factors: factors.clone(), block: *block }
+        };
+        let terms = formula.terms.iter().map(term).collect();
+        let design = Design { terms: Vec::new(), rows, weights: None };
+        let mut sample = Sample {
+            frame: scope.frame()?.clone(),
+            outcome,
+            predictors,
+            terms,
+            intercept: formula.intercept,
+            design,
+            span: formula.span,
+        };
+        sample.design.terms = sample.coded_terms()?;
+        sample.design.terms.push(Term::of(values));
+        sample.check_size()?;
+        Ok(sample)
+    }
+
+    /// As in R: a category keeps a column for its reference level when the term that would stand
+    /// for that level is not in the model.
+    fn coded_terms(&self) -> Result<Vec<Term>> {
+        let sorted = |mut factors: Vec<Power>| {
+            factors.sort_unstable();
+            factors
+        };
+        let mut present: foldhash::HashSet<Vec<Power>> =
+            self.terms.iter().map(|term| sorted(term.factors.clone())).collect();
+        present.extend(self.intercept.then(Vec::new));
+        let mut coded = Vec::new();
+        for ModelTerm { factors, .. } in &self.terms {
+            let mut term = Term::default();
+            for &(at, power) in factors {
+                let Input { variable, coding, .. } = &self.predictors[at];
+                match coding {
+                    Coding::Number(numbers) => term.powers.push((numbers.clone(), power)),
+                    Coding::Levels(..) if power > 1 => {
+                        fail!(variable.span, "bad_model", "`{}` is a category, so it has no powers", variable.label; "Remove the power.")
+                    }
+                    Coding::Levels(factor, reference) => {
+                        // Once one category has stood in for the missing term, the others need not.
+                        let is_covered =
+                            !present.insert(sorted(factors.iter().copied().filter(|other| other.0 != at).collect()));
+                        let reference = is_covered.then_some(*reference);
+                        term.contrasts.push(Contrast {
+                            codes: factor.codes.clone(),
+                            levels: factor.level_count(),
+                            reference,
+                            sum_to_zero: false,
+                        });
+                    }
+                }
+            }
+            coded.push(term);
+        }
+        Ok(coded)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        if self.design.width() > WIDEST_MODEL {
+            return Err(self.blame_widest(too_wide().at(self.span)));
+        }
+        let labels = self.terms.iter().map(|term| &term.label).chain([&self.outcome.label]);
+        for (term, label) in self.design.terms.iter().zip(labels) {
+            let largest = |numbers: &Numbers| numbers.extent().max.abs().max(numbers.extent().min.abs());
+            let size: f64 = term.powers.iter().map(|(numbers, power)| largest(numbers).powi(*power as i32)).product();
+            if !USABLE_SIZES.contains(&size)
+                && term.powers.iter().all(|(numbers, _)| largest(numbers) > 0.0)
+                && !self.design.is_empty()
+            {
+                fail!(self.span, "bad_value", "The values of `{label}` are too {} to square", if size > 1.0 { "large" } else { "small" }; "Put it in other units with `compute`.");
+            }
+        }
+        Ok(())
+    }
+
+    /// Points a mistake about the model's size at a category with very many levels, if there is one.
+    pub fn blame_widest(&self, mistake: crate::diagnostic::Diagnostic) -> crate::diagnostic::Diagnostic {
+        let levels = self.predictors.iter().filter_map(|input| Some((input, input.factor()?.level_count())));
+        match levels.max_by_key(|(_, levels)| *levels).filter(|(_, levels)| *levels > 2 && 2 * levels > self.len().min(WIDEST_MODEL)) {
+            Some((input, levels)) => mistake.unplaced().at(input.variable.span).help(format!(
+                "`{}` is a category with {} levels, and each needs a coefficient. If it only names the rows, leave it out; after `.`, write - {}.",
+                input.label, thousands(levels), input.variable.spelling)),
+            None => mistake,
+        }
+    }
+
+    /// Refuses to estimate more coefficients than there are observations.
+    pub fn check_rows(&self, observations: f64, coefficients: usize) -> Result<()> {
+        if observations < coefficients as f64 || observations < 2.0 {
+            let few = mistake!("too_few_rows", "There are too few rows: {} for {}", count(observations as usize, "complete row"), count(coefficients, "coefficient");
+                "A model needs more rows than coefficients. Use fewer predictors, or more rows.");
+            return Err(self.blame_widest(few.at(self.span)));
+        }
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.design.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn fitted_rows(&self) -> Frame {
+        self.frame.narrow(&self.design.rows)
+    }
+
+    /// The values of an input in the fitted rows.
+    pub fn values(&self, input: &Input) -> Column {
+        match &input.coding {
+            Coding::Number(numbers) => Column::from(numbers.clone()).take(&self.design.rows),
+            Coding::Levels(..) => input.variable.column.take(&self.design.rows),
+        }
+    }
+
+    pub fn observed(&self) -> Numbers {
+        self.values(&self.outcome).as_numbers().cloned().unwrap_or_default()
+    }
+
+    /// The positions of the predictors that some term uses.
+    pub fn used(&self) -> IndexSet<usize> {
+        self.terms.iter().flat_map(|term| &term.factors).map(|(at, _)| *at).collect()
+    }
+
+    /// The columns that the terms are made from.
+    pub fn inputs(&self) -> Vec<&str> {
+        let names: IndexSet<&str> =
+            self.used().into_iter().flat_map(|at| self.predictors[at].recipe.inputs()).collect();
+        names.into_iter().collect()
+    }
+
+    /// The same rows with only the `kept` terms, and the columns of the design that remain.
+    pub fn keep(&self, kept: &[bool]) -> (Sample, Vec<usize>) {
+        fn pick<T: Clone>(items: &[T], kept: &[bool]) -> Vec<T> {
+            items
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| kept.get(*at).is_none_or(|&kept| kept))
+                .map(|(_, item)| item.clone())
+                .collect()
+        }
+        let columns = std::iter::once(0).chain(pick(&self.design.spans(), kept).into_iter().flatten()).collect();
+        let design = Design { terms: pick(&self.design.terms, kept), ..self.design.clone() };
+        (Sample { terms: pick(&self.terms, kept), design, ..self.clone() }, columns)
+    }
+
+    /// For each term, the terms that are parts of it.
+    pub fn parts(&self) -> Vec<Vec<usize>> {
+        let is_part = |part: &ModelTerm, whole: &ModelTerm| {
+            part.factors.len() < whole.factors.len() && part.factors.iter().all(|factor| whole.factors.contains(factor))
+        };
+        self.terms
+            .iter()
+            .map(|whole| (0..self.terms.len()).filter(|&at| is_part(&self.terms[at], whole)).collect())
+            .collect()
+    }
+
+    pub fn coefficients(&self) -> Vec<Coefficient> {
+        let mut all =
+            Vec::from_iter(self.intercept.then(|| Coefficient { column: 0, label: "(intercept)".into(), term: None }));
+        for (at, (term, span)) in self.terms.iter().zip(self.design.spans()).enumerate() {
+            for (within, column) in span.enumerate() {
+                let mut levels = self.design.terms[at].levels(within);
+                let names = term.factors.iter().map(|&(input, power)| {
+                    match (&self.predictors[input], self.predictors[input].factor()) {
+                        (input, Some(factor)) => {
+                            format!("{}[{}]", input.label, factor.label(levels.next().unwrap_or_default()))
+                        }
+                        (input, None) => input.power_label(power),
+                    }
+                });
+                all.push(Coefficient { column, label: names.collect::<Vec<_>>().join(":"), term: Some(at) });
+            }
+        }
+        all
+    }
+
+    /// Each category that has a reference level, with that level.
+    pub fn references(&self) -> IndexSet<String> {
+        let of_term = |(term, coded): (&ModelTerm, &Term)| {
+            let categories = term
+                .factors
+                .iter()
+                .map(|(at, _)| &self.predictors[*at])
+                .filter_map(|input| Some((input, input.factor()?)));
+            let levels = categories.zip(&coded.contrasts).filter_map(|((input, factor), contrast)| {
+                Some(format!("{} = {}", input.label, factor.label(contrast.reference?)))
+            });
+            levels.collect::<Vec<_>>()
+        };
+        self.terms.iter().zip(&self.design.terms).flat_map(of_term).collect()
+    }
+
+    /// The formula as it now stands.
+    pub fn formula(&self) -> String {
+        const MOST_TERMS: usize = 12;
+        let mut parts: Vec<String> = self.terms.iter().take(MOST_TERMS).map(|term| term.label.clone()).collect();
+        parts.extend((self.terms.len() > MOST_TERMS).then(|| count(self.terms.len() - MOST_TERMS, "more term")));
+        parts.extend((!self.intercept || parts.is_empty()).then(|| u8::from(self.intercept).to_string()));
+        format!("{} ~ {}", self.outcome.label, parts.join(" + "))
+    }
+}
+
+impl Input {
+    fn new(scope: Scope, variable: Variable, recipe: Recipe, rows: &Rows) -> Result<Input> {
+        let label = match &recipe.expr.kind {
+            ExprKind::Call(name, arguments) if name.text.eq_ignore_ascii_case("category") => {
+                scope.label(&arguments[0].value)
+            }
+            _ => variable.label.clone(),
+        };
+        let coding = if variable.column.is_categorical() {
+            levels(scope, &variable, &label, rows)?
+        } else {
+            Coding::Number(numbers(&variable, rows)?)
+        };
+        Ok(Input { label, variable, recipe, coding })
+    }
+
+    pub fn factor(&self) -> Option<&Factor> {
+        match &self.coding {
+            Coding::Levels(factor, _) => Some(factor),
+            Coding::Number(_) => None,
+        }
+    }
+
+    fn power_label(&self, power: u32) -> String {
+        if power == 1 { self.label.clone() } else { format!("{}^{power}", self.label) }
+    }
+}
+
+/// Refuses codes that may be either groups or amounts, since the two give different models.
+fn numbers(variable: &Variable, rows: &Rows) -> Result<Numbers> {
+    let (column, meta) = (&variable.column, variable.column.meta());
+    if meta.value_labels.len() >= 3 && meta.role != Role::Scale {
+        let factor = Factor::of(&column.take(rows));
+        if factor.level_count() >= 3
+            && (0..factor.level_count()).all(|level| factor.levels.shown(level) != factor.levels.cell(level))
+        {
+            let name = &variable.spelling;
+            fail!(variable.span, "ambiguous_codes", "`{}` holds codes with labels ({}), which could be groups or amounts", variable.label, some_of(factor.labels());
+                "Write category({name}) to compare the groups, or number({name}) to use the codes as a scale.");
+        }
+    }
+    variable.numbers()
+}
+
+fn levels(scope: Scope, variable: &Variable, label: &str, rows: &Rows) -> Result<Coding> {
+    let mut factor = Factor::of(&variable.column.take(rows));
+    if rows.picks().is_some() {
+        let mut codes = vec![NO_CODE; variable.column.len()];
+        rows.iter().zip(factor.codes.iter()).for_each(|(row, &code)| codes[row] = code);
+        factor.codes = Arc::new(codes);
+    }
+    let mut reference = 0;
+    if let Role::Category { reference: Some(wanted) } = &variable.column.meta().role {
+        match factor.find(wanted) {
+            Some(found) => reference = found,
+            None if rows.is_empty() => {}
+            None => scope.effects.note(Note::warning(
+                "reference_absent",
+                format!("No row used has {label} = {wanted}, so the reference is {}.", factor.label(0)),
+            )),
+        }
+    }
+    if factor.level_count() == 1 {
+        scope.effects.note(Note::warning(
+            "constant",
+            format!("`{label}` is {} in every row used, so there is nothing to compare it with.", factor.label(0)),
+        ));
+    }
+    Ok(Coding::Levels(factor, reference))
+}

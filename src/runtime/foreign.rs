@@ -1,0 +1,43 @@
+//! Words from R, SPSS, Stata and spreadsheets that are not a command's synonym, with ours.
+
+/// Our spelling of another language's constant.
+pub fn constant(word: &str) -> Option<&'static str> {
+    match word {
+        "NA" | "NULL" | "NaN" | "None" | "SYSMIS" => Some("missing"),
+        _ => None,
+    }
+}
+
+/// What to do in place of another language's option.
+pub fn option(word: &str) -> Option<&'static str> {
+    match word.to_lowercase().as_str() {
+        "data" | "newdata" => Some("Name the dataset with `on`, as in: on survey"),
+        "subset" | "if" | "where" => Some("Choose rows with `where`, as in: where age > 18"),
+        "by" | "group" | "groups" => Some("Split by group with `by`, as in: by sex"),
+        "na.rm" | "na.action" => Some("Missing values are always left out, with a note. Remove it."),
+        "interval" => Some("Both intervals are always given. Remove it."),
+        "conf.level" | "level" => Some("The level of an interval is set with ci=90."),
+        "alternative" => Some("A one-tailed test is asked for with tail=greater or tail=less."),
+        "robust" | "vce" => Some("Robust standard errors are asked for with se=hc3."),
+        _ => None,
+    }
+}
+
+/// What to do in place of another language's statement.
+pub fn statement(word: &str) -> Option<&'static str> {
+    match word.to_lowercase().as_str() {
+        "library" | "require" | "import" | "install.packages" | "ssc" => {
+            Some("Everything is built in, so there is nothing to load. Remove the line.")
+        }
+        "execute" | "exe" => Some("Every statement runs at once. Remove the line."),
+        "attach" => Some("Columns of the current dataset are always in reach. `use` switches dataset."),
+        "setwd" | "cd" => {
+            Some("Paths start at the script's folder. Give the folder in the path: load \"data/file.csv\"")
+        }
+        "while" | "repeat" | "loop" | "foreach" | "forvalues" => {
+            Some("Loops are written: for i in 1..10, then the statements, then end")
+        }
+        "exit" | "quit" | "q" => Some("A script ends at its last line. At the prompt, type quit by itself."),
+        _ => None,
+    }
+}

@@ -1,0 +1,30 @@
+//! What statements run against: the environment, values and expressions, and the declarations that
+//! a command's arguments are bound to.
+
+mod analysis;
+mod binder;
+mod call;
+mod command;
+mod environment;
+mod evaluate;
+mod fields;
+pub mod foreign;
+pub mod functions;
+mod operators;
+mod parameter;
+mod scope;
+mod tape;
+mod value;
+mod variable;
+
+pub use analysis::{Analysis, Finding};
+pub use binder::{Bound, bind};
+pub use call::{Call, Host, Reach};
+pub use command::{As, By, Change, Clauses, Command, Outcome, Subject, Topic};
+pub use environment::{Environment, Settings};
+pub(crate) use parameter::choice;
+pub use parameter::{Choice, Kind, Parameter, Spec};
+pub use scope::{Effects, Scope};
+pub use tape::Recipe;
+pub use value::{Shape, Value, Vector};
+pub use variable::Variable;

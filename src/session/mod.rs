@@ -1,0 +1,213 @@
+//! Parse, check, run, commit: the one way in, for scripts and the REPL alike.
+
+mod check;
+mod commit;
+mod dispatch;
+mod output;
+mod reach;
+
+pub use output::Output;
+
+use crate::diagnostic::{At, Failure, Result, Source, Sources, fail};
+use crate::runtime::{Effects, Environment, Host, Reach, Scope, Shape, Value, Vector};
+use crate::syntax::{self, Expr, ExprKind, Name, Operator, Sentence, Statement};
+
+/// Data, results and settings that last from one script to the next.
+#[derive(Debug, Default)]
+pub struct Session {
+    environment: Environment,
+    sources: Sources,
+}
+
+/// One script on its way through a session.
+struct Run<'a> {
+    session: &'a mut Session,
+    reach: Reach,
+    receive: &'a mut dyn FnMut(Output),
+}
+
+impl Session {
+    /// A session with no data in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Checks a script, then runs it and hands each result to `receive` as it is made.
+    ///
+    /// # Errors
+    /// The first mistake. The statements before it have taken effect, and the failed one has not.
+    pub fn run(&mut self, source: Source, mut receive: impl FnMut(Output)) -> std::result::Result<(), Box<Failure>> {
+        self.run_script(source, false, &mut receive)
+    }
+
+    /// Like [`Session::run`], for the last script of a session. It is faster on wide files, because
+    /// columns that the script cannot reach are not parsed.
+    pub fn finish(mut self, source: Source, mut receive: impl FnMut(Output)) -> std::result::Result<(), Box<Failure>> {
+        self.run_script(source, true, &mut receive)
+    }
+
+    /// Whether `text` stops in the middle of a statement or a block, so that a prompt should wait for more.
+    pub fn is_unfinished(text: &str) -> bool {
+        let script = syntax::parse(Default::default(), text);
+        let awaits_rows = |sentence: &Sentence| check::lacks_table(sentence) && sentence.arguments.len() == 1;
+        let mut open_table = false;
+        check::each_sentence(&script.statements, &mut |sentence| open_table |= awaits_rows(sentence));
+        open_table
+            || text.trim_end_matches([' ', '\t']).ends_with('\\')
+            || script.unparsed.first().is_some_and(|unparsed| unparsed.unfinished)
+    }
+
+    /// The name and number of rows of the current dataset.
+    pub fn current_dataset(&self) -> Option<(String, usize)> {
+        self.environment.current_frame().map(|frame| (frame.name.clone(), frame.len()))
+    }
+
+    fn run_script(
+        &mut self,
+        source: Source,
+        is_last: bool,
+        receive: &mut dyn FnMut(Output),
+    ) -> std::result::Result<(), Box<Failure>> {
+        let outcome = self.parse_and_check(source).and_then(|statements| {
+            let reach = if is_last { reach::of(&statements) } else { Reach::Everything };
+            let mut run = Run { session: self, reach, receive };
+            statements.iter().try_for_each(|statement| run.all_or_nothing(statement))
+        });
+        outcome.map_err(|mistake| self.sources.locate(&mistake))
+    }
+
+    fn parse_and_check(&mut self, source: Source) -> Result<Vec<Statement>> {
+        let id = self.sources.add(source);
+        let text = &self.sources.get(id).text;
+        let script = syntax::parse(id, text);
+        check::mistakes(&script, text, &self.environment).into_iter().next().map_or(Ok(script.statements), Err)
+    }
+}
+
+impl Run<'_> {
+    /// A block that fails part of the way through is undone as a whole.
+    fn all_or_nothing(&mut self, statement: &Statement) -> Result<()> {
+        let before =
+            matches!(statement, Statement::For { .. } | Statement::If(_)).then(|| self.session.environment.clone());
+        self.statement(statement)
+            .inspect_err(|_| before.into_iter().for_each(|before| self.session.environment = before))
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Result<()> {
+        match statement {
+            Statement::Command(sentence) => self.sentence(sentence).at(sentence.span),
+            Statement::Function(definition) => {
+                commit::bind(&mut self.session.environment, &definition.name.text, Value::Function(definition.clone()))
+                    .at(definition.name.span)
+            }
+            Statement::For { variable, items, body } => self.repeat(variable, items, body),
+            Statement::If(branches) => {
+                for (condition, body) in branches {
+                    if condition.as_ref().map_or(Ok(true), |condition| self.evaluate("if", condition, decide))? {
+                        return body.iter().try_for_each(|statement| self.statement(statement));
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn sentence(&mut self, sentence: &Sentence) -> Result<()> {
+        let Session { environment, sources } = &mut *self.session;
+        let source = sources.get(sentence.span.source).clone();
+        let effects = Effects::default();
+        let host = Host { folder: &source.folder, reach: &self.reach };
+        let done =
+            dispatch::run(sentence, environment, &effects, host).and_then(|done| commit::apply(environment, done));
+        let output = match &done {
+            Ok(analysis) => Output::new(analysis.clone(), source, sentence.span, environment.settings.digits),
+            // The warnings so far may be what explains the mistake.
+            Err(_) => Output::of_notes("", effects.take_notes(), source, sentence.span),
+        };
+        let output = if sentence.quietly || done.is_err() { output.only_warnings() } else { output };
+        if !output.is_empty() {
+            (self.receive)(output);
+        }
+        done.map(drop)
+    }
+
+    /// Evaluates the expression of a `for` or an `if`.
+    fn evaluate<T>(
+        &mut self,
+        keyword: &'static str,
+        expr: &Expr,
+        read: impl FnOnce(Scope, &Expr) -> Result<T>,
+    ) -> Result<T> {
+        let (environment, effects) = (&self.session.environment, Effects::default());
+        let value = read(Scope::new(environment, &effects, environment.current_frame().as_ref()), expr).at(expr.span);
+        let output = Output::of_notes(
+            keyword,
+            effects.take_notes(),
+            self.session.sources.get(expr.span.source).clone(),
+            expr.span,
+        );
+        if !output.is_empty() {
+            (self.receive)(output);
+        }
+        value
+    }
+
+    fn repeat(&mut self, variable: &Name, items: &Expr, body: &[Statement]) -> Result<()> {
+        let items = self.evaluate("for", items, loop_items)?;
+        let outer = self.session.environment.names.get(&variable.text).cloned();
+        for item in items {
+            commit::bind(&mut self.session.environment, &variable.text, item).at(variable.span)?;
+            body.iter().try_for_each(|statement| self.statement(statement))?;
+        }
+        let names = &mut self.session.environment.names;
+        match outer {
+            Some(outer) => names.insert(variable.text.clone(), outer),
+            None => names.shift_remove(&variable.text),
+        };
+        Ok(())
+    }
+}
+
+fn decide(scope: Scope, condition: &Expr) -> Result<bool> {
+    let vector = scope.vector(condition)?;
+    match scope.truths_of(&vector, condition)?[..] {
+        [truth] if !truth.is_nan() => Ok(truth == 1.0),
+        [_] => {
+            fail!("bad_value", "`{condition}` is missing, so `if` cannot choose"; "Test for that first, with is_missing.")
+        }
+        _ => {
+            fail!("bad_value", "`if` needs one answer, but this condition has one for each row"; "To choose row by row, use `where`, or compute with when(condition, a, b).")
+        }
+    }
+}
+
+/// What a loop's variable stands for, turn by turn: columns, datasets, models or plain values.
+fn loop_items(scope: Scope, items: &Expr) -> Result<Box<dyn Iterator<Item = Value>>> {
+    let is_object = |expr: &Expr| {
+        expr.name().is_some_and(|name| !matches!(scope.resolve(name, expr.span, None), Ok(Value::Vector(_))))
+    };
+    let is_objects = |expr: &Expr| {
+        is_object(expr) || expr.sides(Operator::Range).is_some_and(|(first, last)| is_object(first) && is_object(last))
+    };
+    let lists_objects = match &items.kind {
+        ExprKind::List(list) => list.iter().any(is_objects),
+        _ => items.name().is_none() && is_objects(items),
+    };
+    if lists_objects {
+        let object = |expr: &Expr| match expr.name() {
+            Some(name) => scope.resolve(name, expr.span, None),
+            None => {
+                fail!(expr.span, "not_a_column", "A loop over columns can list only their names"; "Make `{expr}` a column first, with `compute`.")
+            }
+        };
+        return Ok(Box::new(
+            scope.spread_columns([items])?.iter().map(object).collect::<Result<Vec<_>>>()?.into_iter(),
+        ));
+    }
+    let values = scope.vector(items)?;
+    let turns = 0..values.column.len();
+    let item = move |at: usize| {
+        Vector { is_truth: values.is_truth, ..Vector::new(values.column.gather(&[at as u32]), Shape::One) }.into()
+    };
+    Ok(Box::new(turns.map(item)))
+}

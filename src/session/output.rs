@@ -1,0 +1,88 @@
+//! What one statement gives to whoever is running the script.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use crate::diagnostic::{Source, Span};
+use crate::render::terminal::Screen;
+use crate::render::{json, markdown, terminal};
+use crate::report::{Note, Report, Section, for_readers};
+use crate::runtime::Analysis;
+
+/// The result of one statement.
+#[derive(Debug, Clone)]
+pub struct Output {
+    analysis: Arc<Analysis>,
+    source: Arc<Source>,
+    span: Span,
+    digits: usize,
+}
+
+impl Output {
+    pub(super) fn new(analysis: Arc<Analysis>, source: Arc<Source>, span: Span, digits: usize) -> Output {
+        Output { analysis, source, span, digits }
+    }
+
+    pub(super) fn of_notes(command: &'static str, notes: Vec<Note>, source: Arc<Source>, span: Span) -> Output {
+        let section = Section { group: Vec::new(), report: Report { notes, ..Report::default() } };
+        Output::new(Arc::new(Analysis::new(command, vec![section], vec![None])), source, span, 0)
+    }
+
+    pub(super) fn only_warnings(self) -> Output {
+        Output::of_notes(self.analysis.command, self.warnings(), self.source, self.span)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.analysis.sections.iter().all(|section| section.report.is_empty())
+    }
+
+    /// The command that made it.
+    pub fn command(&self) -> &'static str {
+        self.analysis.command
+    }
+
+    /// The line of its statement, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line(self.span.start)
+    }
+
+    /// A column of one of its tables, unrounded, with NaN for a missing value.
+    pub fn numbers(&self, table: &str, column: &str) -> Option<&[f64]> {
+        let (_, table) = self.analysis.tables().iter().find(|(key, _)| *key == table)?;
+        Some(table.columns.get(column)?.as_numbers()?)
+    }
+
+    /// The warnings, which [`Output::text`] leaves out.
+    pub fn warnings(&self) -> Vec<Note> {
+        let sections = for_readers(&self.analysis.sections);
+        let of_section = |section: &Section| {
+            section
+                .report
+                .notes
+                .iter()
+                .filter(|note| note.is_warning)
+                .map(|note| note.in_group(&section.group))
+                .collect::<Vec<_>>()
+        };
+        sections.iter().flat_map(of_section).collect()
+    }
+
+    /// The tables, figures and notes, laid out for a screen.
+    pub fn text(&self, screen: Screen) -> String {
+        let sections = for_readers(&self.analysis.sections);
+        let pages = sections
+            .iter()
+            .map(|section| terminal::report(&section.report, &section.group_label(), self.digits, screen));
+        pages.filter(|page| !page.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The same as Markdown, with the warnings.
+    pub fn markdown(&self) -> String {
+        for_readers(&self.analysis.sections).iter().map(|section| markdown::section(section, self.digits)).collect()
+    }
+
+    /// Writes it as one line of JSON.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        json::result(out, self.command(), self.line(), &self.analysis.sections, self.digits)
+    }
+}

@@ -1,0 +1,18 @@
+//! Numbers in, named structs out. Nothing here knows a column's name or how a result is shown.
+//! An undefined statistic is NaN.
+
+pub mod correlation;
+pub mod descriptives;
+pub mod distributions;
+pub mod kendall;
+pub mod least_squares;
+pub mod pairwise;
+mod ranks;
+mod real;
+mod simd;
+mod symmetric;
+
+pub use ranks::{mid_ranks, sorted};
+pub use real::{Extended, Real};
+pub use simd::vectorized;
+pub use symmetric::Symmetric;

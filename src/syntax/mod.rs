@@ -1,0 +1,20 @@
+//! Text to syntax trees. This is the only user of pest.
+
+mod ast;
+mod expression;
+mod mistakes;
+mod script;
+mod spelling;
+
+pub use ast::*;
+pub use script::{Script, Unparsed, parse};
+pub use spelling::spell_name;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/statscript.pest"]
+struct Grammar;
+
+/// How deeply brackets, operators and blocks may nest.
+pub const DEEPEST_NESTING: usize = 64;
+
+pub const RESERVED_WORDS: [&str; 9] = ["on", "where", "by", "as", "then", "and", "or", "not", "in"];
