@@ -52,7 +52,7 @@ impl Extent {
         let mut missing = f64x4::ZERO;
         for &four in fours {
             let four = f64x4::from(four);
-            (min, max) = (min.min(four), max.max(four));
+            (min, max) = (four.simd_lt(min).select(four, min), four.simd_gt(max).select(four, max));
             missing += four.is_nan() & f64x4::ONE;
         }
         let (min, max, missing) = (min.to_array(), max.to_array(), missing.to_array());

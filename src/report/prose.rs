@@ -110,7 +110,7 @@ impl From<Inline> for Prose {
 
 impl From<String> for Prose {
     fn from(text: String) -> Prose {
-        Inline::Text(text).into()
+        if text.is_empty() { Prose::default() } else { Inline::Text(text).into() }
     }
 }
 

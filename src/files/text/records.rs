@@ -16,11 +16,12 @@ use crate::stats::vectorized;
 pub(super) fn bits_of<const N: usize>(bytes: &[u8], base: usize, end: usize, wanted: [u8; N]) -> [u64; N] {
     let mut bits = [0; N];
     for (at, sixteen) in bytes[base..base + 64].as_chunks::<16>().0.iter().enumerate() {
-        for (bits, byte) in bits.iter_mut().zip(wanted) {
-            *bits |= u64::from(u8x16::from(*sixteen).simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * at);
+        for which in 0..N {
+            let found = u8x16::from(*sixteen).simd_eq(u8x16::splat(wanted[which])).to_bitmask();
+            bits[which] |= u64::from(found) << (16 * at) & below(end - base);
         }
     }
-    bits.map(|bits| bits & below(end - base))
+    bits
 }
 
 /// The lowest `count` bits.

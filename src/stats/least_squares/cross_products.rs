@@ -17,7 +17,7 @@ pub enum Precision {
 }
 
 /// A sweep may magnify the rounding of `f64` sums this many times, which leaves 13 digits.
-const TOLERATED_LOSS: f64 = 4e3;
+const TOLERATED_LOSS: f64 = 500.0;
 
 #[derive(Debug, Clone)]
 pub struct CrossProducts {

@@ -163,8 +163,42 @@ fn reference() -> Report {
     report
 }
 
-/// Every example of every page.
 #[cfg(test)]
-pub fn examples() -> impl Iterator<Item = &'static str> {
-    ALL.iter().flat_map(|command| command.examples).chain(TOPICS.iter().flat_map(|topic| topic.examples)).copied()
+mod tests {
+    use super::*;
+    use crate::{Session, Source};
+
+    #[test]
+    fn every_example_runs() {
+        let examples =
+            ALL.iter().flat_map(|command| command.examples).chain(TOPICS.iter().flat_map(|topic| topic.examples));
+        for example in examples {
+            let folder = tempfile::tempdir().unwrap();
+            let ran = Session::new().finish(Source::new("example", example).in_folder(folder.path()), drop);
+            assert!(ran.is_ok(), "{example}\n{ran:?}");
+        }
+    }
+
+    #[test]
+    fn every_command_is_fully_declared() {
+        for command in ALL {
+            let name = command.name;
+            assert!(!command.summary.is_empty() && !command.method.is_empty(), "{name} is not explained");
+            assert!(
+                command.examples.iter().any(|example| example.contains(name)) || name == "load",
+                "{name} has no example"
+            );
+            for synonym in command.synonyms {
+                assert!(commands::find(synonym).is_none(), "{synonym} is a command");
+                assert_eq!(
+                    commands::by_synonym(synonym).map(|found| found.name),
+                    Some(name),
+                    "{synonym} leads to two commands"
+                );
+            }
+            let names: std::collections::HashSet<_> =
+                command.arguments.iter().chain(command.options).map(|spec| spec.name).collect();
+            assert_eq!(names.len(), command.arguments.len() + command.options.len(), "{name} repeats a parameter");
+        }
+    }
 }
