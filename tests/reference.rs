@@ -109,7 +109,7 @@ macro_rules! areas {
     )*};
 }
 
-areas!(core, nist);
+areas!(core, nist, lectures);
 
 /// Repeating the rows leaves the coefficients as they are, and takes the large jobs' path.
 #[test]

@@ -36,7 +36,16 @@ pub fn run(session: &mut Session, printer: &mut Printer) -> Result<(), Exit> {
         let prompt =
             if entry.is_empty() { format!("{name}> ") } else { format!("{:>1$} ", "...", name.chars().count() + 1) };
         match editor.readline(&prompt) {
-            Ok(line) if entry.is_empty() && ["quit", "exit", "q()", "quit()"].contains(&line.trim()) => return Ok(()),
+            Ok(line)
+                if entry.is_empty()
+                    && ["quit", "exit", "q()", "quit()"].contains(&line.trim().to_lowercase().as_str()) =>
+            {
+                return Ok(());
+            }
+            Ok(line) if !entry.is_empty() && line.trim().is_empty() && entry.ends_with("\n\n") => {
+                printer
+                    .say("This statement is not finished. A table or a block needs `end`, and Ctrl-C starts again.\n");
+            }
             Ok(line) => entry.push_str(&line),
             Err(ReadlineError::Interrupted) => entry.clear(),
             Err(ReadlineError::Eof) if entry.is_empty() => return Ok(()),

@@ -2,8 +2,10 @@
 
 mod data;
 mod describing;
+mod explain;
 mod language;
 mod options;
+mod plot;
 mod regression;
 
 use crate::diagnostic::{Diagnostic, Span, mistake};
@@ -21,9 +23,17 @@ pub static ALL: &[&Command] = &[
     &data::category::COMMAND,
     &describing::describe::COMMAND,
     &describing::correlate::COMMAND,
+    &describing::normality::COMMAND,
+    &describing::explore::COMMAND,
     &regression::regress::COMMAND,
     &regression::equation::COMMAND,
     &regression::predict::COMMAND,
+    &regression::evaluate::COMMAND,
+    &regression::importance::COMMAND,
+    &regression::residuals::COMMAND,
+    &regression::assumptions::COMMAND,
+    &plot::COMMAND,
+    &explain::COMMAND,
     &language::bind::COMMAND,
     &language::print::COMMAND,
     &language::assert::COMMAND,
@@ -69,7 +79,9 @@ pub fn unknown(verb: &Name, rest: &str, is_bound: bool) -> Diagnostic {
             }
         };
     }
-    let is_call = rest.starts_with('(') && functions::find(word).is_some();
+    let is_call = rest.starts_with('(')
+        && functions::find(word).is_some()
+        && by_synonym(word).is_none_or(|command| command.name != "correlate");
     if is_call || (is_bound && !after.starts_with(|first: char| first.is_alphabetic() || first == '~')) {
         return unknown.help("To see a value, use `print`.").correct(start, "print ");
     }

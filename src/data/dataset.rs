@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Column, Rows};
+use super::{Column, NO_CODE, Rows};
 
 #[derive(Debug, Clone)]
 pub struct Dataset {
@@ -13,11 +13,18 @@ pub struct Dataset {
     pub origins: Rows,
     /// Columns of the file that no statement of the script can reach, so they were never parsed.
     pub unread: Vec<String>,
+    /// Shared by the datasets whose `origins` number the same rows.
+    lineage: Arc<()>,
 }
 
 impl Dataset {
     pub fn new(length: usize, columns: impl IntoIterator<Item = (String, Column)>) -> Self {
-        Self { columns: columns.into_iter().collect(), origins: Rows::All(length), unread: Vec::new() }
+        Self {
+            columns: columns.into_iter().collect(),
+            origins: Rows::All(length),
+            unread: Vec::new(),
+            lineage: Arc::default(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -45,7 +52,12 @@ impl Dataset {
 
     pub fn take(&self, rows: &Rows) -> Dataset {
         let columns = self.columns.iter().map(|(name, column)| (name.clone(), column.take(rows)));
-        Dataset { columns: columns.collect(), origins: self.origins.narrow(rows), unread: self.unread.clone() }
+        Dataset {
+            columns: columns.collect(),
+            origins: self.origins.narrow(rows),
+            unread: self.unread.clone(),
+            lineage: self.lineage.clone(),
+        }
     }
 }
 
@@ -76,6 +88,19 @@ impl Frame {
 
     pub fn narrow(&self, inner: &Rows) -> Frame {
         Frame { name: self.name.clone(), data: self.data.clone(), rows: self.rows.narrow(inner) }
+    }
+
+    /// Finds these rows in a later state of their dataset, which may have been filtered or sorted.
+    /// Gives them as rows of `later`, and which of these rows they are.
+    pub fn find_in(&self, later: &Frame) -> Option<(Frame, Rows)> {
+        if !Arc::ptr_eq(&self.data.lineage, &later.data.lineage) {
+            return None;
+        }
+        let mut positions = vec![NO_CODE; (0..self.len()).map(|at| self.row_number(at)).max().unwrap_or(0) + 1];
+        (0..self.len()).for_each(|at| positions[self.row_number(at)] = at as u32);
+        let own = |at: usize| positions.get(later.row_number(at)).copied().unwrap_or(NO_CODE);
+        let found = Rows::matching(later.len(), |at| own(at) != NO_CODE);
+        Some((later.narrow(&found), found.iter().map(own).collect::<Vec<_>>().into()))
     }
 
     /// The number that users know a row by, from 1.

@@ -143,6 +143,11 @@ impl Groups {
         self.keys[0].len()
     }
 
+    /// A group's values as readers see them.
+    pub fn label(&self, group: usize) -> String {
+        self.keys.iter().map(|key| key.shown(group).to_string()).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn sizes(&self) -> Vec<usize> {
         tally(&self.ids, self.count())
     }

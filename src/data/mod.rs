@@ -10,9 +10,9 @@ mod rows;
 mod values;
 
 pub use cell::{Cell, readable, write_exact};
-pub use column::{Column, Doubt, Meta, Role};
+pub use column::{Column, Doubt, Role};
 pub use dataset::{Dataset, Frame};
 pub use groups::{Factor, Groups};
 pub use number_format::NumberFormat;
 pub use rows::Rows;
-pub use values::{Extent, NO_CODE, Numbers, Texts, Values, Word, WordSet, order_key};
+pub use values::{Extent, NO_CODE, Numbers, Texts, Values, WordSet, order_key};

@@ -1,6 +1,7 @@
 //! Reading and writing data: one file or folder for each format, and the decisions that text tables
 //! and spreadsheets share.
 
+pub mod atomic;
 mod cells;
 mod date_spellings;
 mod footer;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::data::{Column, Dataset, Frame, Numbers};
-use crate::diagnostic::Result;
-use crate::runtime::{Effects, Recipe, Scope};
+use crate::diagnostic::{Result, fail};
+use crate::runtime::{Effects, Recipe, Scope, functions};
 use crate::syntax::{Expr, Name};
 
 #[derive(Debug)]
@@ -37,6 +37,11 @@ impl Equation {
         // Whatever is undefined in today's data has no bearing on the equation.
         let unheard = Effects::default();
         let (variable, recipe) = Scope::new(scope.environment, &unheard, Some(&frame)).record_any(formula)?;
+        let mut summary = None;
+        formula.walk(&mut |part| summary = summary.or(functions::is_summary(part).then_some(part.span)));
+        if let Some(span) = summary {
+            fail!(span, "bad_model", "An equation has no data of its own to summarise"; "Type the number, or work it out first: let m = mean(x)");
+        }
         if !variable.column.is_empty() {
             variable.numbers()?;
         }

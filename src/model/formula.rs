@@ -149,6 +149,9 @@ impl Expansion<'_> {
                 _ if rest.iter().any(|(operator, _)| matches!(operator, Operator::Divide | Operator::Remainder)) => {
                     Err(needs_wrapping("`/` does not divide"))
                 }
+                Operator::And if first.name().is_some() && rest[0].1.name().is_some() => {
+                    Err(mistake!("bad_model", "Predictors are joined with +"; "For the condition that both hold, write I(a and b).").correct(Span { start: first.span.end, end: rest[0].1.span.start, ..span }, " + "))
+                }
                 Operator::Add | Operator::Subtract | Operator::Multiply | Operator::Cross => self.combine(first, rest),
                 _ => Ok(terms_of([self.power(expr, 1)])),
             },
@@ -185,6 +188,10 @@ impl Expansion<'_> {
                 continue;
             }
             let more = self.terms(expr)?;
+            if *operator != Operator::Add && so_far.len() == 1 && so_far == more {
+                let span = first.span.to(expr.span);
+                return Err(mistake!("bad_model", "In a formula, a term crossed with itself is only that term"; "Its square is written with ^.").correct(span, format!("{expr} + {expr}^2")));
+            }
             let crossed = if *operator == Operator::Add { 0 } else { so_far.len() * more.len() };
             if so_far.len() + more.len() + crossed > 2 * WIDEST_MODEL {
                 return Err(too_wide().at(first.span.to(expr.span)));

@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, and_list, count, fail, some_of};
 use crate::report::Note;
 use crate::runtime::Variable;
 use crate::stats::least_squares::selection::{Direction, Exclusion, LinearTerms, Rule, Search, Selection};
-use crate::stats::least_squares::{CrossProducts, Fit, Sweep, solve};
+use crate::stats::least_squares::{CrossProducts, Fit, Sweep, Term, solve};
 
 /// How the terms are chosen.
 #[derive(Debug, Clone, Copy)]
@@ -53,6 +53,9 @@ impl Linear {
             Method::Enter => None,
             Method::Search(direction, rule) => Some(Self::search(&sample, direction, rule)),
         };
+        if let Some(search) = &search {
+            sample.check_selectable(search.forced)?;
+        }
         let start = search.as_ref().map_or_else(|| vec![true; sample.terms.len()], Search::start);
         let widths = sample.design.terms.iter().zip(&start).filter(|(_, held)| **held).map(|(term, _)| term.width());
         sample.check_rows(n, widths.sum::<usize>() + usize::from(sample.intercept))?;
@@ -84,10 +87,35 @@ impl Linear {
         Linear { sample, fit: Fit::new(products.select(&columns), n), selected: Some(selected) }
     }
 
+    /// Whether each term is in the model. A number that only repeats others is not.
+    pub fn retained(&self) -> Vec<bool> {
+        let design = &self.sample.design;
+        let is_held = |(term, mut span): (&Term, std::ops::Range<usize>)| {
+            !term.contrasts.is_empty() || span.any(|column| self.fit.holds(column))
+        };
+        design.terms.iter().zip(design.spans()).take(self.sample.terms.len()).map(is_held).collect()
+    }
+
     /// What the data did not allow: dropped terms and perfect fits.
     pub fn degeneracies(&self) -> Vec<Note> {
         let mut notes = self.sample.aliasing(&self.fit);
         let fit = &self.fit;
+        if let Some(Selected { candidates, exclusions, .. }) = &self.selected {
+            let repeated = some_of(
+                exclusions
+                    .iter()
+                    .filter(|term| term.tolerance == 0.0)
+                    .map(|term| format!("`{}`", candidates.terms[term.term].label)),
+            );
+            notes.extend((!repeated.is_empty()).then(|| {
+                Note::warning(
+                    "aliased",
+                    format!(
+                        "Left out without a test, for being constant or only repeating the model's terms: {repeated}."
+                    ),
+                )
+            }));
+        }
         if fit.is_perfect() {
             let why = match fit.df_error() {
                 0.0 => format!(
@@ -107,6 +135,17 @@ impl Linear {
 }
 
 impl Sample {
+    /// Without an intercept one category stands in for it, and the others' coding depends on that one staying.
+    pub(super) fn check_selectable(&self, forced: usize) -> Result<()> {
+        let categories = || {
+            self.design.terms.iter().enumerate().filter(|(_, term)| term.powers.is_empty() && term.contrasts.len() == 1)
+        };
+        if !self.intercept && categories().count() > 1 && categories().all(|(at, _)| at >= forced) {
+            fail!(self.span, "bad_model", "Without an intercept, selection cannot choose between categories"; "Keep the intercept, or force one category in first: y ~ 0 + a then b + c");
+        }
+        Ok(())
+    }
+
     /// Names each column that `fit` dropped, with what it repeats.
     pub fn aliasing(&self, fit: &Fit) -> Vec<Note> {
         const MOST_NAMED: usize = 6;

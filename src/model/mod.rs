@@ -2,15 +2,17 @@
 
 mod equation;
 mod formula;
+mod influence;
 mod linear;
 mod prediction;
 mod sample;
 
 pub use equation::Equation;
 pub use formula::Formula;
+pub use influence::{Influence, Measure};
 pub use linear::{Linear, Method, Selected};
 pub use prediction::Predictions;
-pub use sample::{Coefficient, Sample};
+pub use sample::{Coefficient, ModelTerm, Sample};
 
 use crate::data::Frame;
 use crate::runtime::Finding;
@@ -36,6 +38,16 @@ impl Model {
         }
     }
 
+    /// The same, with the terms that selection left out.
+    pub fn offered(&self) -> Option<&Sample> {
+        match self {
+            Model::Linear(linear) => {
+                Some(linear.selected.as_ref().map_or(&linear.sample, |selected| &selected.candidates))
+            }
+            Model::Typed(_) => None,
+        }
+    }
+
     pub fn outcome_label(&self) -> &str {
         match self {
             Model::Linear(linear) => &linear.sample.outcome.label,
@@ -46,7 +58,7 @@ impl Model {
     /// The columns that a prediction needs.
     pub fn inputs(&self) -> Vec<&str> {
         match self {
-            Model::Linear(linear) => linear.sample.inputs(),
+            Model::Linear(linear) => linear.sample.inputs_of(&linear.retained()),
             Model::Typed(equation) => equation.inputs(),
         }
     }

@@ -68,7 +68,13 @@ impl Model {
 
 impl Linear {
     fn predict(&self, scope: Scope, with_errors: bool) -> Result<Predictions> {
-        self.sample.predict_with(&self.fit, scope, with_errors)
+        let retained = self.retained();
+        if !retained.contains(&false) {
+            return self.sample.predict_with(&self.fit, scope, with_errors);
+        }
+        scope.effects.note(Note::new("aliased", "The model dropped terms that only repeated others, so these predictions are for cases where they still do."));
+        let (sample, columns) = self.sample.keep(&retained);
+        sample.predict_with(&self.fit.select(&columns), scope, with_errors)
     }
 }
 

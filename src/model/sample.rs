@@ -53,6 +53,8 @@ pub struct Sample {
     pub terms: Vec<ModelTerm>,
     pub intercept: bool,
     pub design: Design,
+    /// Whether the design's weights say how often each row occurs, not how precise it is.
+    pub weights_are_counts: bool,
     pub span: Span,
 }
 
@@ -103,6 +105,7 @@ impl Sample {
             terms,
             intercept: formula.intercept,
             design,
+            weights_are_counts: false,
             span: formula.span,
         };
         sample.design.terms = sample.coded_terms()?;
@@ -193,8 +196,27 @@ impl Sample {
         self.design.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+    /// The weight of each fitted row.
+    pub fn weights(&self) -> Option<Numbers> {
+        Column::from(self.design.weights.clone()?).take(&self.design.rows).as_numbers().cloned()
+    }
+
+    pub fn precisions(&self) -> Option<Numbers> {
+        self.weights().filter(|_| !self.weights_are_counts)
+    }
+
+    /// The design with another outcome, or with more terms before it, given for the fitted rows.
+    pub fn design_with(&self, more: &[(&Numbers, u32)], outcome: Option<&Numbers>) -> Design {
+        let spread = |values: &Numbers| {
+            self.design.rows.scatter(&values.clone().into(), self.frame.len()).as_numbers().cloned().unwrap_or_default()
+        };
+        let mut design = self.design.clone();
+        let last = design.terms.pop();
+        design.terms.extend(
+            more.iter().map(|(values, power)| Term { powers: vec![(spread(values), *power)], contrasts: Vec::new() }),
+        );
+        design.terms.extend(outcome.map(|values| Term::of(spread(values))).or(last));
+        design
     }
 
     pub fn fitted_rows(&self) -> Frame {
@@ -220,8 +242,12 @@ impl Sample {
 
     /// The columns that the terms are made from.
     pub fn inputs(&self) -> Vec<&str> {
-        let names: IndexSet<&str> =
-            self.used().into_iter().flat_map(|at| self.predictors[at].recipe.inputs()).collect();
+        self.inputs_of(&vec![true; self.terms.len()])
+    }
+
+    pub fn inputs_of(&self, kept: &[bool]) -> Vec<&str> {
+        let factors = self.terms.iter().zip(kept).filter(|(_, kept)| **kept).flat_map(|(term, _)| &term.factors);
+        let names: IndexSet<&str> = factors.flat_map(|(at, _)| self.predictors[*at].recipe.inputs()).collect();
         names.into_iter().collect()
     }
 

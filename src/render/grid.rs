@@ -55,7 +55,7 @@ impl<'a> GridColumn<'a> {
         };
         let mut cells: Vec<String> = rows.iter().map(cell).collect();
         let is_numeric = field.cells.as_numbers().is_some() && field.cells.meta().value_labels.is_empty();
-        if is_numeric && field.style == Style::Data {
+        if is_numeric && matches!(field.style, Style::Data | Style::Working) {
             even_out_decimals(&mut cells);
         }
         GridColumn { heading: &field.heading, is_numeric, cells }

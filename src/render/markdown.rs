@@ -1,6 +1,7 @@
 //! Results as Markdown, with GitHub's tables.
 
 use super::grid::{Grid, printed_line};
+use super::terminal::{Page, Screen};
 use super::visible;
 use crate::report::{Audience, Block, Inline, Prose, Section, Table};
 
@@ -82,6 +83,11 @@ pub fn section(section: &Section, digits: usize) -> String {
             )),
             Block::Table(shown) if shown.audience != Audience::Programs => parts.extend(table(shown, digits)),
             Block::Table(_) => {}
+            Block::Figure(figure) => {
+                let mut page = Page { screen: Screen::default(), digits, text: String::new() };
+                super::figure::terminal::write(&mut page, figure);
+                parts.push(format!("{0}\n{1}{0}", fence(&page.text, 3), page.text));
+            }
             Block::Values(values) => parts.push(escape(&printed_line(values, digits))),
         }
     }

@@ -1,6 +1,7 @@
 //! One file for each output format. They know results, and nothing about commands.
 
 pub mod failure;
+pub mod figure;
 mod grid;
 pub mod json;
 pub mod markdown;
@@ -26,4 +27,9 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         _ => letter,
     });
     shown.collect::<String>().into()
+}
+
+/// Text that is safe in HTML and SVG.
+fn escape_markup(text: &str) -> String {
+    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -77,6 +77,7 @@ impl Page {
         match block {
             Block::Table(table) if table.audience == Audience::Programs => {}
             Block::Table(table) => terminal_table::write(self, table),
+            Block::Figure(figure) => super::figure::terminal::write(self, figure),
             Block::Heading(heading) => {
                 self.gap();
                 self.wrapped(&self.words(heading), "", "", HEADING);

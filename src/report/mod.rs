@@ -1,5 +1,6 @@
 //! What a result is: tables of unrounded cells, prose, figures and notes. No format is known here.
 
+pub mod figure;
 mod number;
 mod prose;
 mod table;
@@ -27,6 +28,7 @@ pub enum Block {
     /// Text whose spacing matters, such as statements to type.
     Verbatim(String),
     Table(Table),
+    Figure(figure::Figure),
     Values(Vec<Printed>),
 }
 
@@ -107,6 +109,12 @@ impl Report {
 
     pub fn is_empty(&self) -> bool {
         self.title.is_none() && self.blocks.is_empty() && self.notes.is_empty()
+    }
+}
+
+impl From<figure::Figure> for Block {
+    fn from(figure: figure::Figure) -> Block {
+        Block::Figure(figure)
     }
 }
 

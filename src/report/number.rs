@@ -10,6 +10,8 @@ pub enum Style {
     Count,
     /// In the data's units, so a small one keeps its significant digits.
     Estimate,
+    /// An estimate without its trailing zeros, as it would be written on a board.
+    Working,
     /// Without units, such as t or F: a fixed number of decimals.
     Statistic,
     /// Usually within ±1, such as r, and so written without its leading zero.
@@ -49,6 +51,12 @@ impl Style {
             Style::Estimate if size == 0.0 || size >= 0.1 => fixed(value, digits),
             Style::Estimate if size < 1e-5 => format!("{value:.*e}", digits.max(2) - 1),
             Style::Estimate => fixed(value, digits.max(2) + (-size.log10()).ceil() as usize - 1),
+            Style::Working => match Style::Estimate.format(value, digits) {
+                text if text.contains('.') && !text.contains('e') => {
+                    text.trim_end_matches('0').trim_end_matches('.').into()
+                }
+                text => text,
+            },
             Style::Statistic => fixed(value, digits),
             Style::Ratio => without_leading_zero(fixed(value, digits.max(2))),
             Style::CappedP if value >= 0.2 => "> .200".into(),

@@ -205,6 +205,15 @@ impl Table {
         Dataset::new(self.len(), self.keyed_fields().map(|field| (field.key.to_string(), field.cells.clone())))
     }
 
+    pub fn rows_at(&self, rows: &[u32]) -> Table {
+        let fields = self.fields.iter().map(|field| Field {
+            cells: field.cells.gather(rows),
+            marks: Vec::new(),
+            ..field.clone()
+        });
+        Table { fields: fields.collect(), ..self.clone() }
+    }
+
     /// The table with a group's columns in front.
     pub fn under_group(&self, group: &[(String, Column)]) -> Table {
         let mut table = self.clone();

@@ -3,7 +3,7 @@
 
 use super::{Command, Kind, Spec, Subject, foreign};
 use crate::diagnostic::{Diagnostic, Result, Span, and_list, fail, mistake};
-use crate::syntax::{Argument, ClauseKind, Expr, ExprKind, Name, RESERVED_WORDS, Sentence};
+use crate::syntax::{Argument, ClauseKind, Expr, ExprKind, Name, Operator, RESERVED_WORDS, Sentence};
 
 pub struct Bound<'a> {
     pub command: &'static Command,
@@ -61,6 +61,12 @@ impl<'a> Bound<'a> {
                     fail!(value.span, "syntax", "`{word}` needs something after it"; "`help clauses` shows how. A column of that name goes in backticks: `{word}`.")
                 }
                 ExprKind::Name(word)
+                    if ["AND", "WHERE", "BY"].contains(&word.as_str())
+                        && value.span.end - value.span.start == word.len() =>
+                {
+                    return Err(mistake!("syntax", "The words of the language are typed in lower case"; "A column of this name goes in backticks.").correct(value.span, word.to_lowercase()));
+                }
+                ExprKind::Name(word)
                     if word == "if" && value.span.end - value.span.start == 2 && self.command.clauses.filter =>
                 {
                     return Err(mistake!("syntax", "Rows are chosen with `where`").correct(value.span, "where"));
@@ -68,6 +74,7 @@ impl<'a> Bound<'a> {
                 _ => {}
             }
         }
+        self.check_slips(&positional)?;
         let named = self.sentence.arguments.first().and_then(|first| Some((first.name.as_ref()?, &first.value)));
         let slip = named.filter(|(name, _)| {
             positional.is_empty() && self.option(&name.text).is_none() && self.command.assignments.is_none()
@@ -85,6 +92,47 @@ impl<'a> Bound<'a> {
                 Err(no_tilde().correct(first.value.span.to(rest.last().unwrap_or(first).value.span), format!("{} ~ {predictors}", first.value)))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Slips of the pen that would otherwise parse, and mean something else.
+    fn check_slips(&self, positional: &[&Argument]) -> Result<()> {
+        let takes = |kind| self.command.arguments.first().is_some_and(|spec| spec.kind == kind);
+        for Argument { value, after_comma, .. } in positional {
+            let Some(before) =
+                self.sentence.expressions().find(|expr| expr.span.end + usize::from(*after_comma) == value.span.start)
+            else {
+                continue;
+            };
+            let mut last = before;
+            before.walk(&mut |part| last = part);
+            let gap = Span { start: before.span.end, end: value.span.start, ..value.span };
+            let is_whole =
+                |expr: &Expr| matches!(expr.kind, ExprKind::Number(number) if number.fract() == 0.0 && number < 1000.0);
+            if *after_comma && is_whole(last) && is_whole(value) && value.span.end - value.span.start == 3 {
+                return Err(
+                    mistake!("syntax", "A number has no commas in it"; "For two numbers, put a space after the comma.")
+                        .correct(gap, ""),
+                );
+            }
+            if !after_comma && matches!(value.kind, ExprKind::Everything) {
+                return Err(mistake!("syntax", "A statement needs no full stop").correct(value.span, ""));
+            }
+        }
+        if let ([only], Some(on)) = (positional, self.sentence.clause(ClauseKind::On))
+            && takes(Kind::Formula)
+            && !matches!(only.value.kind, ExprKind::Formula(..))
+        {
+            return Err(mistake!("not_a_formula", "A formula needs `~` between the outcome and its predictors"; "`on` names a dataset.").correct(Span { end: on.span.start + 2, ..on.span }, "~"));
+        }
+        let joined = positional
+            .iter()
+            .filter_map(|argument| argument.value.sides(Operator::And))
+            .find(|(left, right)| left.name().and(right.name()).is_some());
+        match joined.filter(|_| takes(Kind::Columns)) {
+            Some((left, right)) => Err(mistake!("syntax", "Columns are listed without `and`")
+                .correct(Span { start: left.span.end, end: right.span.start, ..left.span }, " ")),
+            None => Ok(()),
         }
     }
 

@@ -114,9 +114,22 @@ impl<'a> Call<'a> {
 
     /// The columns that are given, or else all of numbers that are not grouped by.
     pub fn columns_or_numbers(&self, parameter: &Parameter<Vec<Variable>>) -> Result<Vec<Variable>> {
-        if let Some(given) = self.given(parameter)? {
-            return Ok(given);
+        let variables = self.given(parameter)?.map_or_else(|| self.number_columns(), Ok)?;
+        for Variable { label, column, .. } in &variables {
+            let Some(extent) = column.as_numbers().map(crate::data::Numbers::extent) else { continue };
+            if column.is_categorical() {
+                self.warn("category_as_number", format!("`{label}` is a category, but its codes are used as amounts here. `frequencies` counts its groups."));
+            } else if extent.min < extent.max && extent.max - extent.min < 1e-14 * extent.max.abs() {
+                self.warn(
+                    "constant",
+                    format!("`{label}` varies only in its last digit, which is rounding. Treat it as a constant."),
+                );
+            }
         }
+        Ok(variables)
+    }
+
+    pub fn number_columns(&self) -> Result<Vec<Variable>> {
         let all = self.scope().variables([&Expr { kind: ExprKind::Everything, span: self.bound.sentence.span }])?;
         let free = all.into_iter().filter(|variable| self.group.iter().all(|(name, _)| *name != variable.label));
         let (numbers, others): (Vec<_>, Vec<_>) = free.partition(|variable| variable.column.type_name() == "number");

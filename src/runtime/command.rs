@@ -37,14 +37,16 @@ pub enum Topic {
     Data,
     Describing,
     Regression,
+    Checking,
     Language,
 }
 
 impl Topic {
-    pub const ALL: [(Topic, &'static str); 4] = [
+    pub const ALL: &[(Topic, &str)] = &[
         (Topic::Data, "Data"),
         (Topic::Describing, "Describing and correlating"),
         (Topic::Regression, "Regression"),
+        (Topic::Checking, "Checking, drawing and explaining"),
         (Topic::Language, "Values and scripts"),
     ];
 }

@@ -154,6 +154,12 @@ impl<'a> Scope<'a> {
             unknown.help("The words of the language are typed in lower case.").correct(span, name.to_lowercase())
         } else if let Some(ours) = foreign::constant(name) {
             unknown.help(format!("statscript writes {name} as `{ours}`.")).correct(span, ours)
+        } else if ["with", "vs", "against"].contains(&name.to_lowercase().as_str()) {
+            unknown.help("Columns are listed with only spaces between them.").correct(span, "")
+        } else if let Some(spaced) =
+            columns().find(|known| known.strip_prefix(name).is_some_and(|rest| rest.starts_with(' ')))
+        {
+            unknown.help(format!("A name with spaces goes in backticks: {}", spell_name(spaced)))
         } else if let Some(other) = elsewhere.first() {
             unknown.help(format!("It is in {}. Add `on {other}`, or switch with `use {other}`.", and_list(&elsewhere)))
         } else if self.frame.is_some_and(|frame| frame.data.columns.values().any(is_level)) {

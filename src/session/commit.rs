@@ -7,7 +7,12 @@ use indexmap::IndexMap;
 use super::dispatch::Done;
 use crate::data::{Column, NO_CODE};
 use crate::diagnostic::{Result, fail};
+use crate::files::atomic::{self, Existing};
+use crate::render::figure;
+use crate::report::Block;
+use crate::report::figure::Figure;
 use crate::runtime::{Analysis, Change, Environment, Value};
+use std::io::Write;
 
 /// Refuses to let a value or a result push a dataset out.
 fn check_binding(environment: &Environment, name: &str, is_data: bool) -> Result<()> {
@@ -32,6 +37,7 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
             check_binding(environment, name, matches!(value, Value::Data(_)))?;
         }
     }
+    save_figures(&analysis, environment.settings.digits)?;
     // For each dataset and new column: the values so far, and where each row's value is among them.
     let mut saved: IndexMap<(String, String), (Column, Vec<u32>)> = IndexMap::new();
     for change in changes {
@@ -61,4 +67,15 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
         environment.latest_model = Some(analysis.clone());
     }
     Ok(analysis)
+}
+
+fn save_figures(analysis: &Analysis, digits: usize) -> Result<()> {
+    for block in analysis.sections.iter().flat_map(|section| &section.report.blocks) {
+        let Block::Figure(drawing @ Figure { file: Some(path), .. }) = block else { continue };
+        let is_png = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+        let bytes =
+            || if is_png { figure::png(drawing, digits) } else { Ok(figure::svg::draw(drawing, digits).into_bytes()) };
+        atomic::write(path, Existing::Replace, |out| out.write_all(&bytes()?))?;
+    }
+    Ok(())
 }

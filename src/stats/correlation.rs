@@ -2,7 +2,6 @@
 
 use super::descriptives::{Moments, sum};
 use super::distributions::{Tail, interval_reach};
-use super::mid_ranks;
 
 /// A coefficient and the number of rows behind it.
 #[derive(Debug, Clone, Copy, Default)]
@@ -52,11 +51,6 @@ pub fn r_from_sums(sp: f64, ss_x: f64, ss_y: f64) -> f64 {
 pub fn pearson(x: &[f64], y: &[f64]) -> Association {
     let (x, y) = complete_pairs(x, y);
     Association { r: PairSums::of(&x, &y).r(), n: x.len() as f64 }
-}
-
-pub fn spearman(x: &[f64], y: &[f64]) -> Association {
-    let (x, y) = complete_pairs(x, y);
-    pearson(&mid_ranks(&x), &mid_ranks(&y))
 }
 
 /// The t statistic of r. It is infinite when r is ±1.

@@ -127,3 +127,46 @@ impl Descriptives {
         }
     }
 }
+
+/// How far predictions are from what was observed.
+#[derive(Debug, Clone, Copy)]
+pub struct Accuracy {
+    pub n: f64,
+    /// The sum of the weights.
+    pub weight: f64,
+    pub mean: f64,
+    pub ss_total: f64,
+    pub ss_error: f64,
+    pub mae: f64,
+}
+
+impl Accuracy {
+    pub fn of(observed: &[f64], predicted: &[f64], weights: Option<&[f64]>) -> Accuracy {
+        let total = |term: &dyn Fn(usize) -> f64| {
+            sum(&(0..observed.len())
+                .map(|row| weights.map_or(1.0, |weights| weights[row]) * term(row))
+                .collect::<Vec<_>>())
+        };
+        let weight = weights.map_or(observed.len() as f64, sum);
+        let mean = observed[0] + total(&|row| observed[row] - observed[0]) / weight;
+        let miss = |row: usize| observed[row] - predicted[row];
+        let (ss_total, ss_error) = (total(&|row| (observed[row] - mean).powi(2)), total(&|row| miss(row).powi(2)));
+        Accuracy {
+            n: observed.len() as f64,
+            weight,
+            mean,
+            ss_total,
+            ss_error,
+            mae: total(&|row| miss(row).abs()) / weight,
+        }
+    }
+
+    /// The proportionate reduction in error.
+    pub fn pre(&self) -> f64 {
+        if self.ss_total > 0.0 { 1.0 - self.ss_error / self.ss_total } else { f64::NAN }
+    }
+
+    pub fn rmse(&self) -> f64 {
+        (self.ss_error / self.weight).sqrt()
+    }
+}

@@ -4,8 +4,10 @@
 pub mod correlation;
 pub mod descriptives;
 pub mod distributions;
+pub mod exploration;
 pub mod kendall;
 pub mod least_squares;
+pub mod normality;
 pub mod pairwise;
 mod ranks;
 mod real;

@@ -38,6 +38,12 @@ impl<T: Copy + Default> Symmetric<T> {
         Self::from_fn(kept.len(), |row, column| self[(kept[row], kept[column])])
     }
 
+    /// Keeps the first `size` rows and columns.
+    pub fn truncate(&mut self, size: usize) {
+        self.size = size;
+        self.cells.truncate(position(size, 0));
+    }
+
     /// Each row, up to and including the diagonal.
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
         let mut rest = &mut self.cells[..];

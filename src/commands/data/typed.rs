@@ -1,6 +1,6 @@
 //! `data`
 
-use crate::diagnostic::{At, Result, fail};
+use crate::diagnostic::{At, Result};
 use crate::files::{Account, text};
 use crate::runtime::{Call, Command, Outcome, Parameter, Topic};
 use crate::syntax::Name;
@@ -24,10 +24,11 @@ pub static COMMAND: Command = Command {
 
 fn run(call: &Call) -> Result<Outcome> {
     let name = call.get(&NAME)?;
-    let Some((rows, span)) = &call.bound.sentence.table else {
-        fail!("unfinished", "This table has no `end`"; "Type the column names on the next line, then the rows, then `end` on a line of its own.");
-    };
+    let (rows, span) = &call.bound.sentence.table.clone().unwrap_or_default();
     let mut account = Account::default();
     let data = text::read_typed(rows, *span, &mut account).at(name.span)?;
+    if data.names().all(|name| name.parse::<f64>().is_ok()) {
+        call.warn("no_header", "The first line is taken as the columns' names, but it looks like data. Start the table with a line of names.");
+    }
     Ok(super::opened(call, "Made", &name.text, data, account))
 }

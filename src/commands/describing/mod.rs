@@ -2,3 +2,5 @@
 
 pub mod correlate;
 pub mod describe;
+pub mod explore;
+pub mod normality;

@@ -1,14 +1,18 @@
 //! Commands that fit models, and those that work on one.
 
+pub mod assumptions;
 pub mod equation;
+pub mod evaluate;
+pub mod importance;
 pub mod predict;
 pub mod regress;
+pub mod residuals;
 
 use std::sync::Arc;
 
 use crate::data::{Column, Frame};
 use crate::diagnostic::{Result, fail, mistake};
-use crate::model::Model;
+use crate::model::{Linear, Model};
 use crate::runtime::{Call, Change};
 use crate::syntax::Name;
 
@@ -18,8 +22,18 @@ fn model(call: &Call) -> Result<Arc<Model>> {
         .ok_or_else(|| mistake!("not_a_model", "That result is not a model"; "Fit one, as in: regress y ~ x"))
 }
 
+/// The model, if it is a linear regression.
+pub fn linear<'a>(call: &Call, model: &'a Model) -> Result<&'a Linear> {
+    match model {
+        Model::Linear(linear) => Ok(linear),
+        _ => {
+            fail!("wrong_model", "`{}` needs a model that `regress` has fitted to data", call.bound.command.name; "`predict` and `evaluate` work on any model.")
+        }
+    }
+}
+
 /// The dataset that a model was fitted to, as it is now; or for a typed equation the current one.
-fn home_of(call: &Call, model: &Model) -> Option<Frame> {
+pub fn home_of(call: &Call, model: &Model) -> Option<Frame> {
     let own = model.sample().map(|sample| {
         call.environment
             .dataset(&sample.frame.name)

@@ -58,6 +58,9 @@ fn run(call: &Call) -> Result<Outcome> {
     let level = if is_input(LEVEL.spec.name) { call.default(&LEVEL)? } else { call.get(&LEVEL)? };
     let into = if is_input(INTO.spec.name) { None } else { call.given(&INTO)? };
 
+    if model.sample().is_none() && !is_input(LEVEL.spec.name) {
+        call.refuse(&LEVEL, "on a typed equation, which has no intervals")?;
+    }
     let rows = if typed.is_empty() { data_rows(call, &model)? } else { typed_rows(call, &model, &typed)? };
     let scope = call.scope().on(&rows);
     let blamed = |mistake: crate::diagnostic::Diagnostic| match typed
@@ -105,7 +108,11 @@ fn run(call: &Call) -> Result<Outcome> {
 }
 
 fn data_rows(call: &Call, model: &Model) -> Result<Frame> {
-    let home = super::home_of(call, model);
+    let home = call
+        .environment
+        .current_frame()
+        .filter(|current| model.check_inputs(current).is_ok())
+        .or_else(|| super::home_of(call, model));
     if home.is_none() && call.clause(ClauseKind::On).is_none() {
         return typed_rows(call, model, &[]);
     }
@@ -165,11 +172,10 @@ fn typed_rows(call: &Call, model: &Model, typed: &[(&Name, &Expr)]) -> Result<Fr
 
 /// Notes a value for a predictor that selection left out, and refuses any other unknown name.
 fn excuse_unused(call: &Call, model: &Model, name: &Name) -> Result<()> {
-    let candidates = if let Model::Linear(linear) = model {
-        linear.selected.as_ref().map(|selected| selected.candidates.inputs())
-    } else {
-        None
-    };
+    if call.group.iter().any(|(group, _)| *group == name.text) {
+        fail!(name.span, "unknown_predictor", "`{}` is what the model was split by, not a predictor", name.text; "Leave it out: there is a prediction for each group.");
+    }
+    let candidates = model.offered().map(crate::model::Sample::inputs);
     if candidates.is_some_and(|offered| offered.iter().any(|input| input.eq_ignore_ascii_case(&name.text))) {
         call.note(
             "predictor_unused",
@@ -233,7 +239,14 @@ impl Predicted {
 
     fn table(&self, numbered: bool) -> Table {
         const KEYS: [&str; 6] = ["predicted", "se_mean", "ci_low", "ci_high", "pi_low", "pi_high"];
-        let mut table = Table::new("predictions", prose!("Predicted {}", self.model.outcome_label()));
+        let mut table = Table::new(
+            "predictions",
+            prose!(
+                "Predicted {}{}",
+                self.model.outcome_label(),
+                if numbered { format!(" in {}", self.rows.name) } else { String::new() }
+            ),
+        );
         if numbered {
             table = table.field(Field {
                 audience: Audience::Readers,

@@ -72,7 +72,12 @@ impl Separator {
     pub(super) fn of_typed(rows: &str) -> Separator {
         let header = rows.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let outside_quotes: String = header.split('"').step_by(2).collect();
-        b"|;,"
+        let is_pasted = header.contains('\t')
+            && rows
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .all(|line| line.matches('\t').count() == header.matches('\t').count());
+        b"\t|;,"[usize::from(!is_pasted || header.contains("\t\t"))..]
             .iter()
             .find(|&&byte| outside_quotes.contains(byte as char))
             .map_or(Separator::Spaces(1), |&byte| Separator::Byte(byte))

@@ -40,6 +40,11 @@ pub fn find(name: &str) -> Option<&'static Function> {
     all().find(|function| function.name.eq_ignore_ascii_case(name))
 }
 
+/// Whether an expression is a call of a function that looks at a whole column.
+pub fn is_summary(expr: &crate::syntax::Expr) -> bool {
+    matches!(&expr.kind, crate::syntax::ExprKind::Call(name, _) if summaries::ALL.iter().any(|function| function.name.eq_ignore_ascii_case(&name.text)))
+}
+
 impl Function {
     const fn new(
         name: &'static str,

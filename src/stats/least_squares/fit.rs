@@ -50,6 +50,11 @@ impl Fit {
         }
     }
 
+    /// The same fit over fewer columns, which include all that it holds.
+    pub fn select(&self, kept: &[usize]) -> Fit {
+        Fit::new(self.products.select(kept), self.n)
+    }
+
     pub fn holds(&self, column: usize) -> bool {
         self.held[column]
     }

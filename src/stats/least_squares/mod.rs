@@ -10,11 +10,13 @@ mod design;
 mod fit;
 mod rowwise;
 pub mod selection;
+pub mod subsets;
 mod sweep;
 
 pub use cross_products::{CrossProducts, Precision, chunk_rows, rough_centre};
 pub use design::{Contrast, Design, Term};
 pub use fit::Fit;
+pub use rowwise::squared_steps;
 pub use sweep::Sweep;
 
 /// The column of ones. It is always in the cross-products, whether or not a model uses it.

@@ -36,6 +36,7 @@ impl Evidence {
     /// Lower is stronger. The logarithm keeps apart terms whose p-values both underflow.
     fn weakness(&self, rule: Rule) -> f64 {
         match rule {
+            _ if self.test.df1 == 0.0 => f64::INFINITY,
             Rule::P { .. } => ln_f_tail(self.test.f, self.test.df1, self.test.df2),
             Rule::Penalty(penalty) => penalty * self.test.df1 - self.gain,
         }
@@ -223,7 +224,7 @@ impl Selectable for LinearTerms<'_> {
         let evidence = |f, df1, df2, gain| Some(Evidence { test: FTest { f, df1, df2 }, gain });
         if !entering && !span.clone().any(|column| self.sweep.holds(column)) {
             // An aliased term adds nothing, so it is the first to go.
-            return evidence(0.0, span.len() as f64, self.n - self.rank, 0.0);
+            return evidence(f64::NAN, 0.0, self.n - self.rank, 0.0);
         }
         let trial = self.sweep.trial(span);
         let df1 = trial.df as f64;

@@ -34,7 +34,7 @@ pub struct Trial {
 }
 
 /// Sweeps `matrix` on `pivot`, or with `undo` sweeps it back.
-fn pivot_on(matrix: &mut Symmetric, pivot: usize, undo: bool) {
+pub(super) fn pivot_on(matrix: &mut Symmetric, pivot: usize, undo: bool) {
     let inverse = Extended::ONE / matrix[(pivot, pivot)];
     let column: Vec<Extended> = (0..matrix.size()).map(|row| matrix[(row, pivot)]).collect();
     // A category's dummies are zero against each other, and skipping zeros makes them cheap.
@@ -46,7 +46,7 @@ fn pivot_on(matrix: &mut Symmetric, pivot: usize, undo: bool) {
             || row.iter_mut().zip(&column).for_each(|(cell, &other)| *cell += factor * other),
         );
     };
-    if touched.len() * 8 < column.len() {
+    if touched.len() * 8 < column.len() || column.len() < 8 {
         for (at, &row) in touched.iter().enumerate() {
             let factor = -(column[row] * inverse);
             touched[..=at].iter().for_each(|&other| matrix[(row, other)] += factor * column[other]);
@@ -77,7 +77,12 @@ impl<'a> Sweep<'a> {
 
     /// The model with every column that does not repeat earlier ones.
     pub fn full(products: &'a CrossProducts) -> Self {
-        let columns = usize::from(!products.intercept)..products.outcome();
+        Self::full_up_to(products, products.outcome())
+    }
+
+    /// The same for the columns before `end`.
+    pub fn full_up_to(products: &'a CrossProducts, end: usize) -> Self {
+        let columns = usize::from(!products.intercept)..end;
         if !products.orthogonal.is_empty() {
             // The order only matters when a column has to be dropped.
             let mut sweep = Self::bare(products);

@@ -3,7 +3,7 @@
 mod pairs;
 mod tables;
 
-pub use pairs::{Correlations, Method};
+pub use pairs::{Correlations, Method, Pair};
 
 use super::describe::COLUMNS;
 use crate::commands::options::{LEVEL, TAIL};
@@ -77,6 +77,10 @@ fn run(call: &Call) -> Result<Outcome> {
 fn from_summary(call: &Call, test: pairs::Test) -> Result<Correlations> {
     const BECAUSE: &str = "when r and n are given";
     call.refuse(&COLUMNS, BECAUSE).and(call.refuse(&CONTROL, BECAUSE)).and(call.refuse(&MISSING, BECAUSE))?;
+    if let Some(clause) = call.bound.sentence.clauses.iter().find(|clause| clause.kind != crate::syntax::ClauseKind::As)
+    {
+        fail!(clause.span, "unknown_clause", "`{}` has no effect {BECAUSE}", clause.kind.word(); "Remove it.");
+    }
     let (r, n) = (call.get(&R)?, call.get(&N)?);
     if r.abs() > 1.0 {
         fail!(call.span_of(&R), "bad_value", "A correlation is between -1 and 1, not {r}"; "For example: correlate r=.35 n=40");

@@ -69,7 +69,7 @@ fn overview() -> Report {
     let mut report = Report::titled(prose!("statscript"));
     report.add(Block::Verbatim("example mtcars\nregress mpg ~ wt + hp\npredict wt=3 hp=120".into()));
     let width = ALL.iter().map(|command| command.name.len()).max().unwrap_or(0);
-    for (topic, title) in Topic::ALL {
+    for &(topic, title) in Topic::ALL {
         let lines = ALL
             .iter()
             .filter(|command| command.topic == topic)
@@ -150,8 +150,7 @@ fn function_list() -> Report {
 fn reference() -> Report {
     let mut report = Report::titled(prose!("Reference"));
     report.say(prose!("This is the text of `help all`. `help WORD` shows one entry."));
-    let commands =
-        Topic::ALL.into_iter().flat_map(|(topic, _)| ALL.iter().filter(move |command| command.topic == topic));
+    let commands = Topic::ALL.iter().flat_map(|&(topic, _)| ALL.iter().filter(move |command| command.topic == topic));
     for page in
         commands.map(|command| page(command)).chain([function_list()]).chain(TOPICS.iter().map(topics::Topic::page))
     {

@@ -1,7 +1,7 @@
 //! `regress`
 
-mod selection_tables;
-mod tables;
+pub mod selection_tables;
+pub mod tables;
 
 use crate::commands::options::{LEVEL, TAIL};
 use crate::diagnostic::{Result, fail};
@@ -69,10 +69,10 @@ fn method(call: &Call) -> Result<model::Method> {
     let (enter, remove) = (call.get(&ENTER)?, call.get(&REMOVE)?);
     match direction {
         Direction::Forward if call.has(&REMOVE) => {
-            call.note("unused_option", "Forward selection never removes a term, so `remove` has no effect.")
+            call.warn("unused_option", "Forward selection never removes a term, so `remove` has no effect.")
         }
         Direction::Backward if call.has(&ENTER) => {
-            call.note("unused_option", "Backward selection never enters a term, so `enter` has no effect.")
+            call.warn("unused_option", "Backward selection never enters a term, so `enter` has no effect.")
         }
         Direction::Both if enter > remove => {
             fail!(call.span_of(if call.has(&ENTER) { &ENTER } else { &REMOVE }), "bad_value",

@@ -1,0 +1,186 @@
+//! `plot`
+
+pub mod distribution;
+mod matrix;
+pub mod models;
+mod scatter;
+mod venn;
+
+use std::path::PathBuf;
+
+use crate::commands::options::LEVEL;
+use crate::diagnostic::{Result, fail, mistake, nearest, or_list};
+use crate::report::figure::Figure;
+use crate::report::{Report, prose};
+use crate::runtime::{By, Call, Choice, Clauses, Command, Outcome, Parameter, Spec, Topic, Value, choice};
+use crate::syntax::{ClauseKind, Expr, ExprKind};
+
+choice!(
+    enum Kind {
+        Scatter = "scatter",
+        Histogram = "histogram",
+        Box = "box",
+        Qq = "qq",
+        Detrended = "detrended",
+        Pp = "pp",
+        Residuals = "residuals",
+        Matrix = "matrix",
+        Heatmap = "heatmap",
+        Venn = "venn",
+        Coefficients = "coefficients",
+    }
+);
+
+const WHAT: Parameter<Vec<Expr>> =
+    Parameter::unread_columns("what", "A kind of plot, then its formula, columns or models");
+const FILE: Parameter<PathBuf> = Parameter::path("file", "Saves the figure, as .svg or .png");
+const TITLE: Parameter<String> = Parameter::text("title", "The title");
+const X_LABEL: Parameter<String> = Parameter::text("xlabel", "The label of the horizontal axis");
+const Y_LABEL: Parameter<String> = Parameter::text("ylabel", "The label of the vertical axis");
+
+const SCATTER_OPTIONS: &[Spec] = &[
+    scatter::LINE.spec,
+    scatter::DEGREE.spec,
+    scatter::BANDS.spec,
+    scatter::RESIDUALS.spec,
+    scatter::MEANS.spec,
+    scatter::RANGE.spec,
+    LEVEL.spec,
+];
+
+pub static COMMAND: Command = Command {
+    name: "plot",
+    synonyms: &[
+        "graph",
+        "ggplot",
+        "scatter",
+        "scatterplot",
+        "hist",
+        "histogram",
+        "boxplot",
+        "qqnorm",
+        "qqplot",
+        "pairs",
+        "twoway",
+        "pplot",
+        "abline",
+    ],
+    topic: Topic::Checking,
+    summary: "Draws a figure in the terminal, and saves it as SVG or PNG",
+    usage: "y ~ x, or plot KIND COLUMNS, or plot MODELS",
+    arguments: &[WHAT.spec],
+    options: &[
+        scatter::LINE.spec,
+        scatter::DEGREE.spec,
+        scatter::BANDS.spec,
+        scatter::RESIDUALS.spec,
+        scatter::MEANS.spec,
+        scatter::RANGE.spec,
+        LEVEL.spec,
+        distribution::BINS.spec,
+        FILE.spec,
+        TITLE.spec,
+        X_LABEL.spec,
+        Y_LABEL.spec,
+    ],
+    clauses: Clauses { by: By::Own, ..Clauses::ANALYSIS },
+    method: "Of columns there are `scatter`, `histogram`, `box`, `qq`, `detrended`, `pp`, `matrix` and `heatmap`. Of a model there are \
+        `residuals`, `pp`, `venn` and `coefficients`. Naming models draws their lines over the data. `by` colours a scatterplot's \
+        points and gives each group a box. Q-Q plots use rank / (*n* + 1), and P-P plots Blom's positions. Many thousands of points \
+        are drawn as a density. The colours are Okabe and Ito's, which are safe for colour-blind readers.",
+    examples: &[
+        "example voice\nplot deepness ~ height line=true residuals=true",
+        "example penguins\nplot body_mass ~ flipper_len by species line=true file=\"penguins.svg\"",
+        "example mtcars\nplot box mpg by cyl\nplot histogram hp",
+        "example mtcars\nquietly regress mpg ~ wt + hp\nplot venn\nplot coefficients",
+        "equation f = 32 + 1.8 * c\nplot range=[0, 100]",
+    ],
+    run,
+    ..Command::BASE
+};
+
+fn run(call: &Call) -> Result<Outcome> {
+    let given = call.given(&WHAT)?.unwrap_or_default();
+    let (kind, subjects) = kind_of(call, &given)?;
+    refuse_unused(call, kind)?;
+    let mut figure = match kind {
+        Kind::Scatter => scatter::draw(call, subjects)?,
+        Kind::Histogram | Kind::Box | Kind::Qq | Kind::Detrended => distribution::draw(call, kind, subjects)?,
+        Kind::Pp if subjects.iter().any(|subject| !is_result(call, subject)) => {
+            distribution::draw(call, kind, subjects)?
+        }
+        Kind::Matrix | Kind::Heatmap => matrix::draw(call, kind == Kind::Heatmap, subjects)?,
+        Kind::Pp | Kind::Residuals | Kind::Venn | Kind::Coefficients => models::draw(call, kind, subjects)?,
+    };
+    relabel(call, &mut figure)?;
+    figure.file = call.given(&FILE)?;
+    let Some(path) = figure.file.clone() else { return Ok(Report::default().with(figure).into()) };
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg") || ending.eq_ignore_ascii_case("png"))
+    {
+        fail!(call.span_of(&FILE), "bad_value", "A figure is saved as .svg or .png"; "For example: file=\"figure.svg\"");
+    }
+    let mut report = Report::default().with(figure);
+    report.say(prose!("Saved {}.", path.display().to_string()));
+    Ok(report.into())
+}
+
+fn is_result(call: &Call, expr: &Expr) -> bool {
+    expr.name().is_some_and(|name| matches!(call.scope().resolve(name, expr.span, None), Ok(Value::Result(_))))
+}
+
+/// The kind that is named first, or else the one that suits what is given.
+fn kind_of<'a>(call: &Call, given: &'a [Expr]) -> Result<(Kind, &'a [Expr])> {
+    let Some((first, rest)) = given.split_first() else { return Ok((Kind::Scatter, given)) };
+    let word = first.name().unwrap_or_default();
+    let is_known = first.name().is_none() || call.scope().resolve(word, first.span, None).is_ok();
+    match Kind::WORDS.iter().position(|kind| kind.eq_ignore_ascii_case(word)) {
+        Some(at) => Ok((Kind::VALUES[at], rest)),
+        None if matches!(first.kind, ExprKind::Formula(..)) || is_result(call, first) => Ok((Kind::Scatter, given)),
+        None if !is_known && (nearest(word, Kind::WORDS.iter().copied()).is_some() || word.ends_with("plot")) => {
+            let kinds = format!("The kinds are {}.", or_list(Kind::WORDS));
+            Err(mistake!("unknown_choice", "There is no plot called `{word}`").suggest(
+                first.span,
+                word.trim_end_matches("plot"),
+                Kind::WORDS.iter().copied(),
+                kinds,
+            ))
+        }
+        None if rest.is_empty() => Ok((Kind::Histogram, given)),
+        None => Ok((Kind::Scatter, given)),
+    }
+}
+
+/// An option or a clause that this kind of plot would ignore is a mistake.
+fn refuse_unused(call: &Call, kind: Kind) -> Result<()> {
+    let scatter_only = SCATTER_OPTIONS
+        .iter()
+        .filter(|spec| kind != Kind::Scatter && !(kind == Kind::Coefficients && spec.name == LEVEL.spec.name));
+    for spec in scatter_only.chain((kind != Kind::Histogram).then_some(&distribution::BINS.spec)) {
+        if let Some(value) = call.bound.values_of(spec).first() {
+            fail!(value.span, "unused_option", "`{}` has no effect on a {} plot", spec.name, kind.word(); "Remove it.");
+        }
+    }
+    match call.bound.sentence.clause(ClauseKind::By) {
+        Some(clause) if !matches!(kind, Kind::Scatter | Kind::Box) => {
+            fail!(clause.span, "unknown_clause", "A {} plot shows one group at a time", kind.word(); "Choose one with `where`, or compare the groups with: plot box y by group")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn relabel(call: &Call, figure: &mut Figure) -> Result<()> {
+    if figure.side() > 1 {
+        call.refuse(&X_LABEL, "on a matrix").and(call.refuse(&Y_LABEL, "on a matrix"))?;
+    }
+    let panel = &mut figure.panels[0];
+    for (option, text) in [(&TITLE, &mut figure.title), (&X_LABEL, &mut panel.x.label), (&Y_LABEL, &mut panel.y.label)]
+    {
+        call.given(option)?.into_iter().for_each(|given| *text = given);
+    }
+    Ok(())
+}
+
+/// What an axis calls a variable: its label, if it has one.
+fn axis_label(variable: &crate::runtime::Variable) -> String {
+    variable.column.meta().label.clone().unwrap_or_else(|| variable.label.clone())
+}

@@ -1,0 +1,91 @@
+//! Each fitted row's residual, and how far the row pulls the fit.
+
+use super::Linear;
+use crate::data::Numbers;
+use crate::parallel;
+use crate::runtime::choice;
+
+choice!(
+    pub enum Measure {
+        Predicted = "predicted",
+        Residual = "residual",
+        Standardized = "standardized",
+        Studentized = "studentized",
+        StudentizedDeleted = "studentized_deleted",
+        Leverage = "leverage",
+        CenteredLeverage = "centered_leverage",
+        Cook = "cook",
+        Mahalanobis = "mahalanobis",
+        Dffits = "dffits",
+    }
+);
+
+pub struct Influence<'a> {
+    linear: &'a Linear,
+    residuals: Numbers,
+    /// The residuals times the roots of their weights, so that all have one variance.
+    pub scaled: Numbers,
+    leverage: std::sync::OnceLock<Vec<f64>>,
+}
+
+impl<'a> Influence<'a> {
+    pub fn of(linear: &'a Linear) -> Self {
+        let Linear { sample, fit, .. } = linear;
+        let residuals =
+            Numbers::from(if fit.is_perfect() { vec![0.0; sample.len()] } else { fit.residuals(&sample.design) });
+        let scaled = sample.precisions().map_or_else(
+            || residuals.clone(),
+            |weights| residuals.iter().zip(weights.iter()).map(|(e, weight)| e * weight.sqrt()).collect(),
+        );
+        Influence { linear, residuals, scaled, leverage: Default::default() }
+    }
+
+    fn leverage(&self) -> &[f64] {
+        let Linear { sample, fit, .. } = self.linear;
+        self.leverage.get_or_init(|| {
+            let mut spread = fit.spread(&sample.design);
+            sample
+                .precisions()
+                .iter()
+                .for_each(|weights| spread.iter_mut().zip(weights.iter()).for_each(|(h, weight)| *h *= weight));
+            // A row that alone determines a coefficient has a leverage of exactly 1.
+            spread.into_iter().map(|h| if h > 1.0 - 1e-12 { 1.0 } else { h }).collect()
+        })
+    }
+
+    pub fn measure(&self, measure: Measure) -> Numbers {
+        let Linear { sample, fit, .. } = self.linear;
+        let (see, df, n, rank) = (fit.ms_error().sqrt(), fit.df_error(), fit.n, fit.rank());
+        let scaled = &self.scaled[..];
+        let h = match measure {
+            Measure::Predicted => return fit.predict(&sample.design).into(),
+            Measure::Residual => return self.residuals.clone(),
+            Measure::Standardized => return scaled.iter().map(|e| e / see).collect(),
+            _ => self.leverage(),
+        };
+        let (precisions, total) = (sample.precisions(), fit.products.total_weight());
+        let centred = |row: usize| {
+            if sample.intercept {
+                (h[row] - precisions.as_ref().map_or(1.0, |weights| weights[row]) / total).max(0.0)
+            } else {
+                h[row]
+            }
+        };
+        let studentized =
+            |row: usize| if h[row] < 1.0 { scaled[row] / (see * (1.0 - h[row]).sqrt()) } else { f64::NAN };
+        let deleted = |row: usize| {
+            let left = df - studentized(row).powi(2);
+            if df > 1.0 && left > 1e-12 * df { studentized(row) * ((df - 1.0) / left).sqrt() } else { f64::NAN }
+        };
+        let value = |row: usize| match measure {
+            Measure::Studentized => studentized(row),
+            Measure::StudentizedDeleted => deleted(row),
+            Measure::CenteredLeverage => centred(row),
+            Measure::Cook => studentized(row).powi(2) * h[row] / (rank * (1.0 - h[row])),
+            Measure::Mahalanobis => (n - 1.0) * centred(row),
+            Measure::Dffits => deleted(row) * (h[row] / (1.0 - h[row])).sqrt(),
+            _ => h[row],
+        };
+        parallel::tabulate(h.len(), value).into()
+    }
+}
