@@ -16,6 +16,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod activity;
 #[doc(hidden)]
 pub mod cli;
 mod commands;
@@ -31,6 +32,7 @@ mod session;
 mod stats;
 mod syntax;
 
+pub use activity::Activity;
 pub use diagnostic::{Failure, Source};
 pub use render::terminal::Screen;
 pub use report::Note;

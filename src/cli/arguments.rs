@@ -23,6 +23,10 @@ pub struct Arguments {
     #[arg(short, long, global = true)]
     pub interactive: bool,
 
+    /// Give a name a value before the script runs
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+
     /// How to write the results [default: text]
     #[arg(long, global = true)]
     pub format: Option<Format>,
@@ -47,4 +51,9 @@ pub enum Format {
     Text,
     Json,
     Markdown,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+    parts.map(|(name, value)| (name.trim().into(), value.into())).ok_or("write it as name=value")
 }

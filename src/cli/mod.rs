@@ -2,9 +2,10 @@
 
 mod arguments;
 mod printer;
+mod progress;
 mod repl;
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ const STACK_SIZE: usize = 256 << 20;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    quieten_foreign_panics();
     let worker = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
         let mut printer = Printer::new(&arguments);
         let ran = run(&arguments, &mut printer);
@@ -41,6 +43,8 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: &Arguments, printer: &mut Printer) -> Result<(), Exit> {
     let mut session = Session::new();
+    arguments.set.iter().for_each(|(name, value)| session.set(name, value));
+    printer.progress.watch(session.activity());
     let file = match &arguments.action {
         Some(Action::Run { script }) => Some(script),
         None => arguments.script.as_ref(),
@@ -66,21 +70,17 @@ fn run(arguments: &Arguments, printer: &mut Printer) -> Result<(), Exit> {
 }
 
 fn read_script(path: &Path, printer: &mut Printer) -> Result<Source, Exit> {
-    let mut bytes = Vec::new();
-    let is_input = path == Path::new("-");
-    let read = if is_input {
-        std::io::stdin().read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    if let Err(error) = read {
-        let mistake = files::unreadable(path, &error);
-        return Err(printer.wrong_call(&format!(
-            "{}. {}",
-            mistake.message,
-            mistake.help.as_deref().unwrap_or_default()
-        )));
-    }
-    let name = if is_input { "input".into() } else { path.display().to_string() };
-    Ok(Source::new(name, files::decode(&bytes, None).0).in_folder(path.parent().unwrap_or(Path::new(""))))
+    files::read_script(path).map_err(|mistake| {
+        printer.wrong_call(&format!("{}. {}", mistake.message, mistake.help.as_deref().unwrap_or_default()))
+    })
+}
+
+/// A library's panic over a damaged file is caught and explained, so only our own are reported.
+fn quieten_foreign_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !files::is_reading_foreign_format() {
+            report(panic);
+        }
+    }));
 }

@@ -15,6 +15,7 @@ use crate::session::Output;
 const UNSEEN_WIDTH: usize = 120;
 
 pub struct Printer {
+    pub progress: super::progress::Progress,
     format: Format,
     colour: ColorChoice,
     plain: bool,
@@ -29,6 +30,7 @@ pub struct Printer {
 impl Printer {
     pub fn new(arguments: &Arguments) -> Printer {
         Printer {
+            progress: Default::default(),
             format: arguments.format.unwrap_or(Format::Text),
             colour: arguments.color,
             plain: arguments.plain || std::env::var_os("TERM").is_some_and(|name| name == "dumb"),
@@ -53,6 +55,7 @@ impl Printer {
     }
 
     fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        self.progress.clear();
         if self.broken.is_none() {
             self.broken =
                 write(&mut self.out).and_then(|()| if self.is_terminal { self.out.flush() } else { Ok(()) }).err();

@@ -27,6 +27,9 @@ pub fn run(session: &mut Session, printer: &mut Printer) -> Result<(), Exit> {
     // History is a convenience, so the prompt works without it.
     let history = history_file();
     let _ = history.as_ref().map(|file| editor.load_history(file));
+    let activity = session.activity();
+    // Without the handler, Ctrl-C during a statement would end the session.
+    let _ = ctrlc::set_handler(move || activity.interrupt());
     printer.say(GREETING);
     let (mut entry, mut entries) = (String::new(), 0);
     loop {

@@ -84,6 +84,18 @@ impl Column {
         self
     }
 
+    /// Of two labels for one code, the first is kept.
+    pub fn with_value_labels(self, labels: impl IntoIterator<Item = (f64, String)>) -> Column {
+        let mut labels: Vec<(f64, String)> = labels.into_iter().filter(|(code, _)| code.is_finite()).collect();
+        labels.sort_by(|a, b| a.0.total_cmp(&b.0));
+        labels.dedup_by_key(|(code, _)| *code);
+        if labels.is_empty() || self.as_numbers().is_none() {
+            self
+        } else {
+            self.with_meta(|meta| meta.value_labels = labels)
+        }
+    }
+
     /// Other values under this column's labels and role.
     pub fn with_values(&self, values: Values) -> Column {
         Column { values, meta: self.meta.clone() }

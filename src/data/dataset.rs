@@ -50,14 +50,40 @@ impl Dataset {
         self.columns.keys().map(String::as_str).filter(|known| lower(known) == wanted).collect()
     }
 
-    pub fn take(&self, rows: &Rows) -> Dataset {
-        let columns = self.columns.iter().map(|(name, column)| (name.clone(), column.take(rows)));
+    /// The same rows with other columns.
+    pub fn with_columns(&self, columns: impl IntoIterator<Item = (String, Column)>) -> Dataset {
         Dataset {
-            columns: columns.collect(),
-            origins: self.origins.narrow(rows),
+            columns: columns.into_iter().collect(),
+            origins: self.origins.clone(),
             unread: self.unread.clone(),
             lineage: self.lineage.clone(),
         }
+    }
+
+    /// Adds rows, numbered on from the last. A column that only one side has is missing in the other's rows.
+    pub fn append(&mut self, more: &Dataset) {
+        let length = self.len();
+        for (name, column) in &more.columns {
+            self.columns.entry(name.clone()).or_insert_with(|| column.blank(length));
+        }
+        for (name, column) in &mut self.columns {
+            let added = more.columns.get(name).cloned().unwrap_or_else(|| column.blank(more.len()));
+            column.extend(&added);
+        }
+        self.origins = match self.origins.picks() {
+            None => Rows::All(length + more.len()),
+            Some(picks) => {
+                let next = picks.iter().max().map_or(0, |last| last + 1);
+                // The new numbers may be those of rows that were filtered out.
+                self.lineage = Arc::default();
+                picks.iter().copied().chain(next..next + more.len() as u32).collect::<Vec<_>>().into()
+            }
+        };
+    }
+
+    pub fn take(&self, rows: &Rows) -> Dataset {
+        let columns = self.columns.iter().map(|(name, column)| (name.clone(), column.take(rows)));
+        Dataset { origins: self.origins.narrow(rows), ..self.with_columns(columns) }
     }
 }
 

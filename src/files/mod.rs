@@ -1,11 +1,17 @@
 //! Reading and writing data: one file or folder for each format, and the decisions that text tables
 //! and spreadsheets share.
 
+mod arrow;
 pub mod atomic;
 mod cells;
 mod date_spellings;
 mod footer;
+mod formats;
 mod layout;
+mod parquet;
+mod spreadsheet;
+mod spss;
+mod stata;
 pub mod text;
 mod typing;
 
@@ -13,15 +19,19 @@ use std::io;
 use std::path::Path;
 
 pub use date_spellings::DateOrder;
+use formats::Failed;
+pub use formats::{is_reading_foreign_format, load, save};
 pub use text::Separator;
 
 use crate::data::{Column, Dataset, NumberFormat};
-use crate::diagnostic::{Diagnostic, Result, mistake, nearest, some_of};
+use crate::diagnostic::{Diagnostic, Result, Source, mistake, nearest, some_of};
 use crate::report::Note;
 
 /// What the user has said about a file. The rest is worked out from the file.
 #[derive(Default, Clone)]
 pub struct Request<'a> {
+    /// By name, or by number from 1.
+    pub sheet: Option<String>,
     pub separator: Option<Separator>,
     pub decimal: Option<NumberFormat>,
     pub encoding: Option<&'static encoding_rs::Encoding>,
@@ -36,6 +46,7 @@ pub struct Request<'a> {
     pub dates: Option<DateOrder>,
     /// Which columns are worth parsing, if not all.
     pub wanted: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
+    pub activity: Option<&'a crate::Activity>,
 }
 
 impl Request<'_> {
@@ -74,15 +85,33 @@ fn assemble(length: usize, columns: impl IntoIterator<Item = (String, Option<Col
     data
 }
 
-pub fn load(path: &Path, request: &Request, account: &mut Account) -> Result<Dataset> {
-    text::read_file(path, request, account)
+/// Gives text a type again, after its stray cells have been dealt with.
+pub fn retype(name: &str, texts: &crate::data::Texts, format: NumberFormat) -> Column {
+    typing::Typing { request: &Request::default(), decimal: Some(format), points_may_group: false }.column(
+        name,
+        texts,
+        &mut Account::default(),
+    )
+}
+
+/// A file's bytes, or for `-` those of standard input.
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = if path == Path::new("-") {
+        io::Read::read_to_end(&mut io::stdin(), &mut bytes).map(|_| bytes)
+    } else {
+        std::fs::read(path)
+    };
+    read.map_err(|error| unreadable(path, &error))
+}
+
+pub fn read_script(path: &Path) -> Result<Source> {
+    let name = if path == Path::new("-") { "input".into() } else { path.display().to_string() };
+    Ok(Source::new(name, decode(&read_bytes(path)?, None).0).in_folder(path.parent().unwrap_or(Path::new(""))))
 }
 
 /// Turns bytes into text, in the encoding given or else the likeliest.
-pub fn decode(
-    bytes: &[u8],
-    encoding: Option<&'static encoding_rs::Encoding>,
-) -> (String, &'static encoding_rs::Encoding) {
+fn decode(bytes: &[u8], encoding: Option<&'static encoding_rs::Encoding>) -> (String, &'static encoding_rs::Encoding) {
     let guess = || {
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
@@ -93,7 +122,7 @@ pub fn decode(
 }
 
 /// Explains why `path` could not be read, and names a similar file if there is one.
-pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     let shown = path.display();
     if error.kind() != io::ErrorKind::NotFound {
         let advice = if path.is_dir() {

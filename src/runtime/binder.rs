@@ -83,7 +83,7 @@ impl<'a> Bound<'a> {
         let no_tilde = || mistake!("not_a_formula", "A formula needs `~` between the outcome and its predictors"; "Read ~ as \"is predicted by\".");
         match (first_kind, equals, &positional[..]) {
             (Some(Kind::Formula), Some(equals), _) => Err(no_tilde().correct(equals, " ~ ")),
-            (Some(Kind::Expression | Kind::Expressions), Some(equals), _) => {
+            (Some(Kind::Expression | Kind::Expressions), Some(equals), _) if self.command.options.is_empty() => {
                 Err(mistake!("syntax", "A comparison is written `==`"; "One `=` gives a name its value; two ask whether values are equal.").correct(equals, " == "))
             }
             (Some(Kind::Formula), _, [first, rest @ ..]) if !matches!(first.value.kind, ExprKind::Formula(..)) => {
@@ -220,6 +220,11 @@ impl<'a> Bound<'a> {
                 return Err(self.stray(&pair[0].value, &pair[1].value, ", ", is_bound));
             }
             self.given.push((spec.name, taken.iter().map(|argument| &argument.value).collect()));
+        }
+        if let Some(extra) = rest.first().filter(|_| command.assignments.is_some() && self.assignments.is_empty()) {
+            let advice = self.usage();
+            return Err(mistake!("stray_text", "`{}` needs a name and `=` before it", extra.value; "{advice}")
+                .at(extra.value.span));
         }
         if let Some(extra) = rest.first() {
             let before = self

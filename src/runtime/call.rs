@@ -35,6 +35,7 @@ pub struct Host<'a> {
     /// Where relative paths start.
     pub folder: &'a Path,
     pub reach: &'a Reach,
+    pub activity: &'a crate::Activity,
 }
 
 #[derive(Clone)]

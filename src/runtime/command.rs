@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Call, Finding, Settings, Spec, Value};
 use crate::data::{Column, Dataset, Frame};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Source};
 use crate::report::Report;
 use crate::syntax::ClauseKind;
 
@@ -91,6 +91,7 @@ impl Clauses {
     pub const NONE: Clauses = Clauses { on: false, filter: false, by: By::No, name: As::No };
     pub const ROWS: Clauses = Clauses { on: true, filter: true, ..Clauses::NONE };
     pub const ANALYSIS: Clauses = Clauses { by: By::EachGroup, name: As::Result, ..Clauses::ROWS };
+    pub const CHANGE: Clauses = Clauses { on: true, name: As::Dataset, ..Clauses::NONE };
     pub const RESULT: Clauses = Clauses { name: As::Result, ..Clauses::NONE };
 
     pub fn allow(self, kind: ClauseKind) -> bool {
@@ -145,7 +146,12 @@ pub enum Change {
         name: String,
         values: Column,
     },
+    /// Adds rows to a dataset, or makes it of them.
+    Append(String, Dataset),
     Settings(Settings),
+    Seed(u64),
+    /// Runs another script.
+    Run(Source),
 }
 
 impl Outcome {

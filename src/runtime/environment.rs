@@ -29,6 +29,8 @@ pub struct Environment {
     pub latest_model: Option<Arc<Analysis>>,
     pub latest_result: Option<Arc<Analysis>>,
     pub settings: Settings,
+    /// The next stream of random numbers.
+    pub stream: crate::stats::random::Stream,
 }
 
 impl Environment {

@@ -7,12 +7,14 @@ use super::{Environment, Value, Vector, fields, foreign, functions};
 use crate::data::{Frame, Groups, Rows};
 use crate::diagnostic::{Diagnostic, Result, Span, and_list, did_you_mean, fail, mistake, nearest, some_of};
 use crate::report::Note;
+use crate::stats::random::Stream;
 use crate::syntax::{Expr, RESERVED_WORDS, spell_name};
 
 /// What evaluating leaves behind, besides its value.
 #[derive(Debug, Default)]
 pub struct Effects {
     notes: RefCell<Vec<Note>>,
+    pub streams_used: std::cell::Cell<u64>,
 }
 
 impl Effects {
@@ -70,6 +72,20 @@ impl<'a> Scope<'a> {
         'a: 'b,
     {
         Scope { sample: Some(sample), ..self }
+    }
+
+    /// With some names of its own, which come before all others.
+    pub fn knowing<'b>(self, locals: &'b [(&'b str, Value)]) -> Scope<'b>
+    where
+        'a: 'b,
+    {
+        Scope { locals, ..self }
+    }
+
+    /// Random numbers that nothing else has used.
+    pub fn stream(self) -> Stream {
+        let (next, used) = (self.environment.stream, &self.effects.streams_used);
+        Stream { number: next.number + used.replace(used.get() + 1), ..next }
     }
 
     pub fn frame(self) -> Result<&'a Frame> {

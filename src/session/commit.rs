@@ -29,7 +29,7 @@ pub(super) fn bind(environment: &mut Environment, name: &str, value: Value) -> R
 }
 
 pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Analysis>> {
-    let Done { analysis, mut changes, name } = done;
+    let Done { analysis, mut changes, name, streams_used } = done;
     let analysis = Arc::new(analysis);
     changes.extend(name.map(|name| Change::Bind(name, Value::Result(analysis.clone()))));
     for change in &changes {
@@ -38,12 +38,20 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
         }
     }
     save_figures(&analysis, environment.settings.digits)?;
+    environment.stream.number += streams_used;
     // For each dataset and new column: the values so far, and where each row's value is among them.
     let mut saved: IndexMap<(String, String), (Column, Vec<u32>)> = IndexMap::new();
     for change in changes {
         match change {
             Change::Bind(name, value) => drop(environment.names.insert(name, value)),
             Change::Use(name) => environment.current = Some(name),
+            Change::Append(name, rows) => match environment.names.get_mut(&name) {
+                Some(Value::Data(data)) => Arc::make_mut(data).append(&rows),
+                _ => drop(environment.names.insert(name, Value::Data(Arc::new(rows)))),
+            },
+            Change::Seed(seed) => environment.stream = crate::stats::random::Stream { seed, number: 0 },
+            // The session has taken these out, to run them itself.
+            Change::Run(_) => {}
             Change::Settings(settings) => environment.settings = settings,
             Change::Save { rows, name, values } => {
                 let (all, positions) =

@@ -15,6 +15,7 @@ pub(super) struct Done {
     pub changes: Vec<Change>,
     /// What `as` calls the result.
     pub name: Option<String>,
+    pub streams_used: u64,
 }
 
 /// One run of a command.
@@ -34,6 +35,7 @@ pub(super) fn run(sentence: &Sentence, environment: &Environment, effects: &Effe
     let grouped = turns.iter().any(|turn| !turn.group.is_empty());
     let mut overall = if grouped { effects.take_notes() } else { Vec::new() };
     for Turn { group, frame, finding } in turns {
+        host.activity.check()?;
         match (command.run)(&Call { frame, group: &group, finding, ..call.clone() }) {
             Ok(Outcome { mut report, finding, changes: own }) => {
                 report.notes.splice(0..0, effects.take_notes());
@@ -57,7 +59,12 @@ pub(super) fn run(sentence: &Sentence, environment: &Environment, effects: &Effe
         findings.push(None);
     }
     let name = call.new_name().filter(|_| command.clauses.name == As::Result).map(String::from);
-    Ok(Done { analysis: Analysis::new(command.name, sections, findings), changes, name })
+    Ok(Done {
+        analysis: Analysis::new(command.name, sections, findings),
+        changes,
+        name,
+        streams_used: effects.streams_used.get(),
+    })
 }
 
 /// A group that cannot be analysed does not take the others down.

@@ -8,8 +8,9 @@ mod reach;
 
 pub use output::Output;
 
+use crate::Activity;
 use crate::diagnostic::{At, Failure, Result, Source, Sources, fail};
-use crate::runtime::{Effects, Environment, Host, Reach, Scope, Shape, Value, Vector};
+use crate::runtime::{Change, Effects, Environment, Host, Reach, Scope, Shape, Value, Vector};
 use crate::syntax::{self, Expr, ExprKind, Name, Operator, Sentence, Statement};
 
 /// Data, results and settings that last from one script to the next.
@@ -17,13 +18,22 @@ use crate::syntax::{self, Expr, ExprKind, Name, Operator, Sentence, Statement};
 pub struct Session {
     environment: Environment,
     sources: Sources,
+    activity: std::sync::Arc<Activity>,
 }
+
+/// How deeply scripts may run each other.
+const DEEPEST_RUNS: usize = 32;
 
 /// One script on its way through a session.
 struct Run<'a> {
     session: &'a mut Session,
     reach: Reach,
     receive: &'a mut dyn FnMut(Output),
+    /// How many scripts, and how many loops, the present statement is inside.
+    depth: usize,
+    loops: usize,
+    /// How often each statement in a loop has given only warnings.
+    warned: std::collections::HashMap<crate::diagnostic::Span, usize>,
 }
 
 impl Session {
@@ -57,6 +67,18 @@ impl Session {
             || script.unparsed.first().is_some_and(|unparsed| unparsed.unfinished)
     }
 
+    /// Gives a name a value, as `let` would: a number if it reads as one, and otherwise text.
+    pub fn set(&mut self, name: &str, value: &str) {
+        let truth = value.parse::<bool>().ok().map(|truth| Vector::number(truth.into()).into_truth());
+        let number = value.parse::<f64>().ok().filter(|number| number.is_finite()).map(Vector::number);
+        self.environment.names.insert(name.into(), truth.or(number).unwrap_or_else(|| Vector::text(value)).into());
+    }
+
+    /// A handle for following, and stopping, the session's work from another thread.
+    pub fn activity(&self) -> std::sync::Arc<Activity> {
+        self.activity.clone()
+    }
+
     /// The name and number of rows of the current dataset.
     pub fn current_dataset(&self) -> Option<(String, usize)> {
         self.environment.current_frame().map(|frame| (frame.name.clone(), frame.len()))
@@ -68,9 +90,10 @@ impl Session {
         is_last: bool,
         receive: &mut dyn FnMut(Output),
     ) -> std::result::Result<(), Box<Failure>> {
+        self.activity.resume();
         let outcome = self.parse_and_check(source).and_then(|statements| {
             let reach = if is_last { reach::of(&statements) } else { Reach::Everything };
-            let mut run = Run { session: self, reach, receive };
+            let mut run = Run { session: self, reach, receive, depth: 0, loops: 0, warned: Default::default() };
             statements.iter().try_for_each(|statement| run.all_or_nothing(statement))
         });
         outcome.map_err(|mistake| self.sources.locate(&mistake))
@@ -113,22 +136,69 @@ impl Run<'_> {
     }
 
     fn sentence(&mut self, sentence: &Sentence) -> Result<()> {
-        let Session { environment, sources } = &mut *self.session;
+        let Session { environment, sources, activity } = &mut *self.session;
         let source = sources.get(sentence.span.source).clone();
         let effects = Effects::default();
-        let host = Host { folder: &source.folder, reach: &self.reach };
-        let done =
-            dispatch::run(sentence, environment, &effects, host).and_then(|done| commit::apply(environment, done));
+        let mut done = dispatch::run(
+            sentence,
+            environment,
+            &effects,
+            Host { folder: &source.folder, reach: &self.reach, activity },
+        );
+        if let Some(Change::Run(script)) =
+            done.as_mut().ok().and_then(|done| done.changes.pop_if(|change| matches!(change, Change::Run(_))))
+        {
+            return self.include(script, sentence.quietly);
+        }
+        let done = done.and_then(|done| commit::apply(environment, done));
         let output = match &done {
             Ok(analysis) => Output::new(analysis.clone(), source, sentence.span, environment.settings.digits),
             // The warnings so far may be what explains the mistake.
             Err(_) => Output::of_notes("", effects.take_notes(), source, sentence.span),
         };
-        let output = if sentence.quietly || done.is_err() { output.only_warnings() } else { output };
-        if !output.is_empty() {
+        if sentence.quietly || done.is_err() || (self.loops > 0 && output.is_confirmation()) {
+            self.warn(output.only_warnings(), sentence);
+        } else if !output.is_empty() {
             (self.receive)(output);
         }
         done.map(drop)
+    }
+
+    /// Passes warnings on, but not ten thousand times from one line of a loop.
+    fn warn(&mut self, warnings: Output, sentence: &Sentence) {
+        const MOST_REPEATS: usize = 5;
+        if !warnings.is_empty() {
+            match *self.warned.entry(sentence.span).and_modify(|times| *times += 1).or_insert(1) {
+                ..MOST_REPEATS => (self.receive)(warnings),
+                MOST_REPEATS => (self.receive)(warnings.last_of_its_kind()),
+                _ => {}
+            }
+        }
+    }
+
+    fn include(&mut self, script: Source, quietly: bool) -> Result<()> {
+        if self.depth == DEEPEST_RUNS {
+            fail!("too_deep", "Scripts have run each other more than {DEEPEST_RUNS} levels deep"; "Check that {} does not run itself.", script.name);
+        }
+        let (statements, before) = (self.session.parse_and_check(script)?, self.session.environment.clone());
+        let mut receive = |output: Output| {
+            Some(if quietly { output.only_warnings() } else { output })
+                .into_iter()
+                .filter(|output| !output.is_empty())
+                .for_each(&mut *self.receive)
+        };
+        let mut inner = Run {
+            session: self.session,
+            reach: Reach::Everything,
+            receive: &mut receive,
+            depth: self.depth + 1,
+            loops: self.loops,
+            warned: Default::default(),
+        };
+        statements
+            .iter()
+            .try_for_each(|statement| inner.statement(statement))
+            .inspect_err(|_| inner.session.environment = before)
     }
 
     /// Evaluates the expression of a `for` or an `if`.
@@ -146,6 +216,7 @@ impl Run<'_> {
             self.session.sources.get(expr.span.source).clone(),
             expr.span,
         );
+        self.session.environment.stream.number += effects.streams_used.get();
         if !output.is_empty() {
             (self.receive)(output);
         }
@@ -155,10 +226,13 @@ impl Run<'_> {
     fn repeat(&mut self, variable: &Name, items: &Expr, body: &[Statement]) -> Result<()> {
         let items = self.evaluate("for", items, loop_items)?;
         let outer = self.session.environment.names.get(&variable.text).cloned();
+        self.loops += 1;
         for item in items {
+            self.session.activity.check().at(variable.span)?;
             commit::bind(&mut self.session.environment, &variable.text, item).at(variable.span)?;
             body.iter().try_for_each(|statement| self.statement(statement))?;
         }
+        self.loops -= 1;
         let names = &mut self.session.environment.names;
         match outer {
             Some(outer) => names.insert(variable.text.clone(), outer),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Source, Span};
 use crate::render::terminal::Screen;
 use crate::render::{json, markdown, terminal};
-use crate::report::{Note, Report, Section, for_readers};
+use crate::report::{Audience, Block, Note, Report, Section, Table, for_readers};
 use crate::runtime::Analysis;
 
 /// The result of one statement.
@@ -32,6 +32,26 @@ impl Output {
         Output::of_notes(self.analysis.command, self.warnings(), self.source, self.span)
     }
 
+    pub(super) fn last_of_its_kind(self) -> Output {
+        let mut notes = self.warnings();
+        notes.push(Note::warning(
+            "repeated_warning",
+            format!("Line {} keeps giving warnings. Its later ones are not shown.", self.line()),
+        ));
+        Output::of_notes(self.analysis.command, notes, self.source, self.span)
+    }
+
+    /// Whether it only says that something was done.
+    pub(super) fn is_confirmation(&self) -> bool {
+        let is_said = |block: &Block| {
+            matches!(block, Block::Paragraph(_) | Block::Table(Table { audience: Audience::Programs, .. }))
+        };
+        self.analysis
+            .sections
+            .iter()
+            .all(|section| section.report.title.is_none() && section.report.blocks.iter().all(is_said))
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.analysis.sections.iter().all(|section| section.report.is_empty())
     }
@@ -54,6 +74,11 @@ impl Output {
 
     /// The warnings, which [`Output::text`] leaves out.
     pub fn warnings(&self) -> Vec<Note> {
+        if !self.analysis.sections.iter().flat_map(|section| &section.report.notes).any(|note| note.is_warning)
+            && self.analysis.sections.len() == 1
+        {
+            return Vec::new();
+        }
         let sections = for_readers(&self.analysis.sections);
         let of_section = |section: &Section| {
             section

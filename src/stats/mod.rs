@@ -9,6 +9,7 @@ pub mod kendall;
 pub mod least_squares;
 pub mod normality;
 pub mod pairwise;
+pub mod random;
 mod ranks;
 mod real;
 mod simd;

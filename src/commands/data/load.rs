@@ -13,6 +13,7 @@ choice!(for NumberFormat { Point = ".", Comma = "," });
 
 const FILE: Parameter<PathBuf> =
     Parameter::path("file", "The file's name in quotes, or \"-\" for standard input").required();
+const SHEET: Parameter<Expr> = Parameter::expression("sheet", "A spreadsheet's sheet, by name in quotes or by number");
 const SEP: Parameter<String> =
     Parameter::text("sep", "What stands between values: one character, \"tab\" or \"space\"");
 const DECIMAL: Parameter<NumberFormat> = Parameter::choice("decimal", "The mark that starts the decimals, in quotes");
@@ -51,13 +52,23 @@ pub static COMMAND: Command = Command {
     summary: "Reads a data file, and makes it the current dataset",
     usage: "\"file.csv\"",
     arguments: &[FILE.spec],
-    options: &[SEP.spec, DECIMAL.spec, ENCODING.spec, SKIP.spec, HEADER.spec, FOOTER.spec, MISSING.spec, DATES.spec],
+    options: &[
+        SHEET.spec,
+        SEP.spec,
+        DECIMAL.spec,
+        ENCODING.spec,
+        SKIP.spec,
+        HEADER.spec,
+        FOOTER.spec,
+        MISSING.spec,
+        DATES.spec,
+    ],
     clauses: Clauses { name: As::Dataset, ..Clauses::NONE },
     reads_only_named: true,
-    method: "The dataset is named after the file. `load` works out the layout and the types from the whole file, says what it \
+    method: "It reads text tables, .xlsx, .xls, .ods, .sav, .zsav, .dta and .parquet. The dataset is named after the file. `load` works out the layout and the types from the whole file, says what it \
         decided, and each option overrules one decision. Empty cells and NA are missing. So are N/A, NaN, a lone point and \
         spreadsheet errors among numbers. A column that could be read in two ways stays text, and only work that uses it is held up.",
-    examples: &["data scores\nname score\nAda 12\nBen 15\nend"],
+    examples: &["example mtcars\nsave \"cars.xlsx\"\nload \"cars.xlsx\""],
     run,
     ..Command::BASE
 };
@@ -67,6 +78,8 @@ fn run(call: &Call) -> Result<Outcome> {
     let reach = call.host.reach;
     let wanted = |column: &str| reach.includes(column);
     let request = Request {
+        sheet: call.given(&SHEET)?.map(|sheet| sheet_name(call, &sheet)).transpose()?,
+        activity: Some(call.host.activity),
         separator: call.given(&SEP)?.map(|typed| separator(&typed).at(call.span_of(&SEP))).transpose()?,
         decimal: call.given(&DECIMAL)?,
         encoding: call.given(&ENCODING)?.map(|label| encoding(&label).at(call.span_of(&ENCODING))).transpose()?,
@@ -78,7 +91,13 @@ fn run(call: &Call) -> Result<Outcome> {
         wanted: Some(&wanted),
     };
     let mut account = Account::default();
-    let data = files::load(&path, &request, &mut account).at(call.span_of(&FILE))?;
+    let given: Vec<&str> = COMMAND
+        .options
+        .iter()
+        .filter(|option| !call.bound.values_of(option).is_empty())
+        .map(|option| option.name)
+        .collect();
+    let data = files::load(&path, &request, &given, &mut account).at(call.span_of(&FILE))?;
     if data.is_empty() {
         call.warn("no_rows", "The file has names for its columns, but no rows of data.");
     }
@@ -98,6 +117,10 @@ fn name_for(path: &Path) -> String {
         _ if crate::syntax::spell_name(&name) != name => format!("data_{name}"),
         _ => name,
     }
+}
+
+fn sheet_name(call: &Call, given: &Expr) -> Result<String> {
+    call.scope().number(given).map(|number| number.to_string()).or_else(|_| call.scope().text(given))
 }
 
 fn separator(typed: &str) -> Result<Separator> {
@@ -130,7 +153,7 @@ fn header_rows(call: &Call, given: &Expr) -> Result<usize> {
 }
 
 /// A list that may mix numbers and text, as it would be spelt in the file.
-fn spellings(call: &Call, given: &Expr) -> Result<Vec<String>> {
+pub(super) fn spellings(call: &Call, given: &Expr) -> Result<Vec<String>> {
     let items = if let ExprKind::List(items) = &given.kind { &items[..] } else { std::slice::from_ref(given) };
     let vectors = items.iter().map(|item| call.scope().vector(item)).collect::<Result<Vec<_>>>()?;
     Ok(vectors.iter().flat_map(|vector| vector.column.cells()).map(|cell| cell.to_string()).collect())

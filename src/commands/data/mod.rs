@@ -1,11 +1,26 @@
 //! Commands that bring data in, look at it and change it.
 
+pub mod append;
 pub mod category;
 pub mod columns;
 pub mod compute;
+pub mod drop;
 pub mod example;
+pub mod filter;
+pub mod join;
+pub mod label;
 pub mod load;
+pub mod missing;
+pub mod rename;
+pub mod reshape;
+pub mod sample;
+pub mod save;
+pub mod select;
 pub mod show;
+pub mod simulate;
+pub mod sort;
+pub mod split;
+pub mod summarize;
 pub mod switch;
 pub mod typed;
 
@@ -53,4 +68,24 @@ fn changed(call: &Call, data: Dataset, said: Prose) -> Result<Outcome> {
             fail!("read_only", "{name} is part of a result, and cannot be changed"; "Make a dataset of it first: use {name} as table")
         }
     }
+}
+
+/// Refuses to put rows below others when a column would change its type or its codes' meaning.
+pub fn check_stackable(above: &Dataset, below: &Dataset) -> Result<()> {
+    for (name, upper, lower) in
+        above.columns.iter().filter_map(|(name, upper)| Some((name, upper, below.columns.get(name)?)))
+    {
+        if !upper.fits(lower) {
+            fail!("wrong_type", "`{name}` is {} so far, but {} in the new rows", upper.type_name(), lower.type_name(); "Convert one with number() or text().");
+        }
+        if let Some((code, label)) = lower
+            .meta()
+            .value_labels
+            .iter()
+            .find(|(code, label)| upper.value_label(*code).is_some_and(|known| known != label))
+        {
+            fail!("wrong_type", "In `{name}`, {code} means \"{}\" so far, but \"{label}\" in the new rows", upper.value_label(*code).unwrap_or_default(); "Recode one, or turn both into text().");
+        }
+    }
+    Ok(())
 }

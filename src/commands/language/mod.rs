@@ -2,7 +2,10 @@
 
 pub mod assert;
 pub mod bind;
+pub mod collect;
 pub mod help;
+pub mod include;
 pub mod list;
 pub mod print;
+pub mod seed;
 pub mod set;

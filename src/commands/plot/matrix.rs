@@ -25,8 +25,10 @@ pub(super) fn draw(call: &Call, as_colours: bool, subjects: &[Expr]) -> Result<F
     if !as_colours {
         let panel = |(row, column): (usize, usize)| {
             let panel = Panel::new(&labels[column], &labels[row]);
+            let extent = columns[row].extent();
             if row == column {
-                panel
+                let middle = extent.min.midpoint(extent.max);
+                panel.with(Mark::Text((middle, middle), labels[row].chars().take(60 / size).collect()))
             } else {
                 panel.with(Mark::Points(columns[column].clone(), columns[row].clone(), Ink::Series(0)))
             }

@@ -137,6 +137,7 @@ impl Body<'_> {
         let mut columns: Vec<Values> = self.plans.iter().map(|&plan| Values::empty(plan)).collect();
         let (mut reading, mut parsing, mut storing) = (Vec::new(), Vec::<Parsed>::new(), Vec::<Parsed>::new());
         let (mut length, mut read_failure) = (0, None);
+        let job = crate::Activity::start(self.typing.request.activity, self.input.size());
         loop {
             length += storing.iter().map(|parsed| parsed.rows.len()).sum::<usize>();
             let expected = storing.last().map_or(0, |last| self.expected_rows(length, last));
@@ -154,6 +155,7 @@ impl Body<'_> {
             let (_, (parsed, _)) = parallel::join(large, read_next, || parallel::join(large, parse, store));
             parsed.into_iter().collect::<Result<(), Stop>>()?;
             for parsed in &mut parsing {
+                job.advance(parsed.records.block.end as u64)?;
                 account.decisions.append(&mut parsed.account.decisions);
                 account.notes.append(&mut parsed.account.notes);
             }

@@ -5,14 +5,15 @@ mod body;
 mod decimals;
 mod records;
 mod separator;
+mod write;
 
-use std::io::Read;
 use std::path::Path;
 
 use blocks::{Blocks, Input};
 use body::{Body, Plan, Stop};
 use records::Records;
 pub use separator::Separator;
+pub(super) use write::write;
 
 use super::layout::{HEAD_ROWS, Layout, Record, filled};
 use super::typing::{Typing, decimal_clue};
@@ -24,25 +25,20 @@ use crate::diagnostic::{Result, Span, fail, mistake, thousands};
 const LARGE_FILE: u64 = 1 << 20;
 
 pub(super) fn read_file(path: &Path, request: &Request, account: &mut Account) -> Result<Dataset> {
-    let failed = |error| unreadable(path, &error);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        std::io::stdin().read_to_end(&mut bytes).map_err(failed)?;
-    } else {
-        let size = path.metadata().map_err(failed)?.len();
-        if size > LARGE_FILE && request.encoding.is_none() {
-            let mut streamed = Account::default();
-            match read(&Input::File(path, size), request, &mut streamed) {
-                Err(Stop::NotUtf8) => {}
-                finished => {
-                    *account = streamed;
-                    return finished.map_err(|stop| explain(stop, &name, &Input::File(path, size), None));
-                }
+    if let Some(size) =
+        path.metadata().ok().map(|file| file.len()).filter(|&size| size > LARGE_FILE && request.encoding.is_none())
+    {
+        let mut streamed = Account::default();
+        match read(&Input::File(path, size), request, &mut streamed) {
+            Err(Stop::NotUtf8) => {}
+            finished => {
+                *account = streamed;
+                return finished.map_err(|stop| explain(stop, &name, &Input::File(path, size), None));
             }
         }
-        bytes = std::fs::read(path).map_err(failed)?;
     }
+    let bytes = super::read_bytes(path)?;
     let (text, encoding) = decode(&bytes, request.encoding);
     drop(bytes);
     if encoding != encoding_rs::UTF_8 && request.encoding.is_none() {

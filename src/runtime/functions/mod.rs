@@ -3,8 +3,11 @@
 mod distributions;
 mod invocation;
 mod mathematical;
+mod random;
+mod recoding;
 mod rows;
 mod summaries;
+mod text;
 
 use invocation::Invocation;
 
@@ -25,11 +28,14 @@ pub struct Function {
     run: fn(&Invocation) -> Result<Vector>,
 }
 
-pub static FAMILIES: [(&str, &[Function]); 4] = [
+pub static FAMILIES: [(&str, &[Function]); 7] = [
     ("Mathematics", mathematical::ALL),
     ("Rows and values", rows::ALL),
+    ("Recoding and scoring", recoding::ALL),
+    ("Text and dates", text::ALL),
     ("Summaries of a column", summaries::ALL),
     ("Distributions", distributions::ALL),
+    ("Random numbers", random::ALL),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Function> {

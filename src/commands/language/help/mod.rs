@@ -184,7 +184,7 @@ mod tests {
             let name = command.name;
             assert!(!command.summary.is_empty() && !command.method.is_empty(), "{name} is not explained");
             assert!(
-                command.examples.iter().any(|example| example.contains(name)) || name == "load",
+                command.examples.iter().any(|example| example.contains(name)) || name == "run",
                 "{name} has no example"
             );
             for synonym in command.synonyms {

@@ -90,6 +90,20 @@ pub static TOPICS: &[Topic] = &[
         examples: &["example mtcars\nregress mpg ~ center(wt) * category(am)"],
     },
     Topic {
+        words: &["loops", "for", "if", "else", "end", "function", "scripting"],
+        text: "A block runs to its `end`. If a statement in it fails, the whole block is undone. Inside a loop, commands that only \
+            confirm a change stay quiet. A value from the command line is given as `--set name=value`.",
+        forms: &[
+            ("for i in 1..100", "repeating, with i as each number"),
+            ("for y in [mpg, hp]", "repeating, with y standing for each column, in formulas too"),
+            ("if CONDITION, else if, else", "choosing by one answer; to choose row by row, use when()"),
+            ("function f(x) = EXPRESSION", "a function of your own"),
+        ],
+        examples: &[
+            "example mtcars\nfunction percent(r) = round(100 * r^2)\nfor x in [wt, qsec]\n  if abs(cor(mpg, x)) > .5\n    print \"{x} explains {percent(cor(mpg, x))}%\"\n  end\nend",
+        ],
+    },
+    Topic {
         words: &["results", "fields", "tables"],
         text: "A result that is named with `as` is a value. Its tables work wherever a dataset does, and nothing in them is rounded. \
             `list` shows the tables of each result.",

@@ -1,0 +1,47 @@
+//! `save`
+
+use std::path::PathBuf;
+
+use crate::diagnostic::{At, Result, fail};
+use crate::files::atomic::Existing;
+use crate::files::{self, Account};
+use crate::report::{Report, prose};
+use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+
+const FILE: Parameter<PathBuf> = Parameter::path("file", "The file's name in quotes").required();
+const REPLACE: Parameter<bool> =
+    Parameter::flag("replace", "Whether an existing file with other content may be overwritten").or("false");
+
+pub static COMMAND: Command = Command {
+    name: "save",
+    synonyms: &["write.csv", "write_csv", "export", "write", "write_sav", "outsheet"],
+    topic: Topic::Data,
+    summary: "Writes a dataset, or a table of a result, to a file",
+    usage: "\"file.csv\"",
+    arguments: &[FILE.spec],
+    options: &[REPLACE.spec],
+    clauses: Clauses::ROWS,
+    method: "The ending chooses the format: .csv, .tsv, .xlsx, .sav or .parquet. The file is written whole or not at all. Loading it gives the same values, and from .sav and .parquet the same labels. In .csv and .tsv, text that a spreadsheet would run as a formula, or that would load as a number, gets an apostrophe in front, which `load` takes off.",
+    examples: &[
+        "example mtcars\nquietly regress mpg ~ wt as m\nsave \"coefficients.xlsx\" on m.coefficients\nsave \"light.sav\" where wt < 3",
+    ],
+    run,
+    ..Command::BASE
+};
+
+fn run(call: &Call) -> Result<Outcome> {
+    let (frame, path) = (call.frame()?, call.get(&FILE)?);
+    call.check_rows(frame)?;
+    let data = frame.data.take(&frame.rows);
+    if data.width() == 0 {
+        fail!("no_data", "{} has no columns to save", frame.name; "Make some with `compute`.");
+    }
+    let mut account = Account::default();
+    files::save(&path, &data, if call.get(&REPLACE)? { Existing::Replace } else { Existing::Refuse }, &mut account)
+        .at(call.span_of(&FILE))?;
+    Ok(Report {
+        notes: account.notes,
+        ..Report::saying(prose!("Saved {} to {}.", super::size(&data), path.display().to_string()))
+    }
+    .into())
+}

@@ -1,0 +1,135 @@
+//! Arrow arrays to columns and back, for the formats whose libraries speak Arrow.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{Array, ArrayRef, Date32Array, Float64Array, StringArray, TimestampMicrosecondArray};
+use arrow_cast::cast;
+use arrow_schema::{ArrowError, DataType, TimeUnit};
+
+use super::cells;
+use crate::data::{Column, Extent, Texts, Values, dates};
+
+/// Gathers one column from its arrays.
+#[derive(Default)]
+pub(super) struct Gatherer {
+    numbers: Vec<f64>,
+    others: Option<Column>,
+    pub infinities: usize,
+    /// Whether whole numbers were too long to hold exactly.
+    pub rounded: bool,
+}
+
+impl Gatherer {
+    pub fn with_capacity(rows: usize) -> Self {
+        // The count comes from the file, which may be damaged.
+        Gatherer { numbers: Vec::with_capacity(rows.min(1 << 26)), ..Gatherer::default() }
+    }
+
+    pub fn can_read(kind: &DataType) -> bool {
+        match kind {
+            DataType::Dictionary(_, values) => Self::can_read(values),
+            _ => !kind.is_nested() && !matches!(kind, DataType::Interval(_) | DataType::FixedSizeBinary(_)),
+        }
+    }
+
+    pub fn add(&mut self, array: &dyn Array) -> Result<(), ArrowError> {
+        let ticks = |unit: &TimeUnit| match unit {
+            TimeUnit::Second => 1.0,
+            TimeUnit::Millisecond => 1e3,
+            TimeUnit::Microsecond => 1e6,
+            TimeUnit::Nanosecond => 1e9,
+        };
+        let wholes = |value: &dyn Fn(f64) -> f64| -> Result<crate::data::Numbers, ArrowError> {
+            Ok(cast(array, &DataType::Int64)?
+                .as_primitive::<Int64Type>()
+                .iter()
+                .map(|whole| whole.map_or(f64::NAN, |whole| value(whole as f64)))
+                .collect())
+        };
+        let column: Column = match array.data_type() {
+            DataType::Dictionary(_, values) => return self.add(&cast(array, values)?),
+            DataType::Date32 => Values::Date(wholes(&|days| days)?).into(),
+            DataType::Date64 => Values::Date(wholes(&dates::from_milliseconds)?).into(),
+            DataType::Timestamp(unit, _) => {
+                Values::Date(wholes(&|stamp| dates::from_milliseconds(stamp / (ticks(unit) / 1e3)))?).into()
+            }
+            // A time of day or a duration becomes seconds.
+            DataType::Time32(unit) | DataType::Time64(unit) | DataType::Duration(unit) => {
+                wholes(&|time| time / ticks(unit))?.into()
+            }
+            kind if kind.is_numeric() || matches!(kind, DataType::Boolean | DataType::Null) => {
+                return self.add_numbers(array);
+            }
+            _ => cast(array, &DataType::Utf8)?
+                .as_string::<i32>()
+                .iter()
+                .map(|text| text.map(cells::trim).filter(|text| !text.is_empty()))
+                .collect::<Texts>()
+                .into(),
+        };
+        match &mut self.others {
+            Some(so_far) => so_far.extend(&column),
+            None => self.others = Some(column),
+        }
+        Ok(())
+    }
+
+    fn add_numbers(&mut self, array: &dyn Array) -> Result<(), ArrowError> {
+        let converted = cast(array, &DataType::Float64)?;
+        let (floats, start) = (converted.as_primitive::<Float64Type>(), self.numbers.len());
+        self.numbers.extend_from_slice(floats.values());
+        let added = &mut self.numbers[start..];
+        floats
+            .nulls()
+            .into_iter()
+            .flat_map(|nulls| nulls.iter().zip(0..))
+            .filter(|(valid, _)| !valid)
+            .for_each(|(_, at): (_, usize)| added[at] = f64::NAN);
+        let extent = Extent::of(added);
+        let largest = if extent.missing < added.len() { extent.max.max(-extent.min) } else { 0.0 };
+        self.rounded |= array.data_type().is_integer() && largest > 9_007_199_254_740_992.0;
+        for value in added
+            .iter_mut()
+            .take(if largest.is_infinite() { usize::MAX } else { 0 })
+            .filter(|value| value.is_infinite())
+        {
+            (*value, self.infinities) = (f64::NAN, self.infinities + 1);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, name: &str, account: &mut super::Account) -> Column {
+        if self.infinities > 0 {
+            account.warn(
+                "undefined",
+                format!("`{name}` has {}, now missing.", crate::diagnostic::count(self.infinities, "infinite value")),
+            );
+        }
+        if self.rounded {
+            account.warn(
+                "long_number",
+                format!("`{name}` has whole numbers of more than 15 digits, whose last digits are rounded."),
+            );
+        }
+        self.others.unwrap_or_else(|| self.numbers.into())
+    }
+}
+
+pub(super) fn to_array(column: &Column) -> ArrayRef {
+    let present = |value: &f64| (!value.is_nan()).then_some(*value);
+    match &column.values {
+        Values::Number(numbers) if numbers.extent().missing == 0 => Arc::new(Float64Array::from(numbers.to_vec())),
+        Values::Number(numbers) => Arc::new(numbers.iter().map(present).collect::<Float64Array>()),
+        Values::Date(days) if days.iter().filter_map(present).all(|day| day.fract() == 0.0) => {
+            Arc::new(days.iter().map(|day| present(day).map(|day| day as i32)).collect::<Date32Array>())
+        }
+        Values::Date(days) => Arc::new(
+            days.iter()
+                .map(|day| present(day).map(|day| dates::to_milliseconds(day).saturating_mul(1000)))
+                .collect::<TimestampMicrosecondArray>(),
+        ),
+        Values::Text(texts) => Arc::new((0..column.len()).map(|row| texts.get(row)).collect::<StringArray>()),
+    }
+}
