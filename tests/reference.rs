@@ -109,7 +109,7 @@ macro_rules! areas {
     )*};
 }
 
-areas!(core, nist, lectures, files, shaping);
+areas!(core, nist, lectures, files, shaping, models, groups);
 
 /// Repeating the rows leaves the coefficients as they are, and takes the large jobs' path.
 #[test]

@@ -3,10 +3,12 @@
 mod data;
 mod describing;
 mod explain;
+mod groups;
 mod language;
 mod options;
 mod plot;
 mod regression;
+mod statistics;
 
 use crate::diagnostic::{Diagnostic, Span, mistake};
 use crate::runtime::{Command, foreign, functions};
@@ -45,6 +47,17 @@ pub static ALL: &[&Command] = &[
     &regression::predict::COMMAND,
     &regression::evaluate::COMMAND,
     &regression::importance::COMMAND,
+    &regression::compare::COMMAND,
+    &regression::crossvalidate::COMMAND,
+    &regression::slopes::COMMAND,
+    &regression::mediate::COMMAND,
+    &regression::logistic::COMMAND,
+    &regression::power::COMMAND,
+    &groups::ttest::COMMAND,
+    &groups::anova::COMMAND,
+    &groups::frequencies::COMMAND,
+    &groups::crosstab::COMMAND,
+    &groups::reliability::COMMAND,
     &regression::residuals::COMMAND,
     &regression::assumptions::COMMAND,
     &plot::COMMAND,

@@ -16,3 +16,7 @@ pub fn tail_words(tail: Tail) -> &'static str {
         Tail::Less => "one-tailed (less)",
     }
 }
+
+pub const REPS: Parameter<usize> = Parameter::whole("reps", 100, 1_000_000, "How many bootstrap samples").or("5000");
+pub const CONTROL: Parameter<Vec<crate::syntax::Expr>> =
+    Parameter::unread_columns("control", "Covariates to hold constant");

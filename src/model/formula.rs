@@ -55,7 +55,7 @@ impl Formula {
             fail!(formula.span, "not_a_formula", "A formula is needed here"; "For example: y ~ x1 + x2");
         };
         scope.frame()?;
-        outcome.walk(&mut |part| used.extend(part.name().and_then(|name| scope.column_name(name, part.span).ok())));
+        used.extend(scope.columns_in(outcome));
         let mut expansion = Expansion { scope, taken: used, predictors: IndexMap::new(), intercept: true };
         let mut terms: IndexMap<Vec<Power>, (Vec<Power>, usize)> = IndexMap::new();
         for (number, block) in blocks.iter().enumerate() {
@@ -89,6 +89,21 @@ impl Formula {
             fail!(formula.span, "bad_model", "This model has neither a predictor nor an intercept"; "For the mean alone, write {outcome} ~ 1.");
         }
         Ok(formula)
+    }
+}
+
+impl Formula {
+    /// Adds plain terms, such as covariates, and says where they are among the terms.
+    pub fn add(&mut self, scope: Scope, exprs: &[Expr]) -> Result<std::ops::Range<usize>> {
+        let start = self.terms.len();
+        for expr in scope.spread_columns(exprs)? {
+            let (label, span) = (scope.label(&expr), expr.span);
+            if label == scope.label(&self.outcome) || self.predictors.contains_key(&label) {
+                fail!(span, "repeated", "`{label}` is already in the formula"; "Give each column one part to play.");
+            }
+            self.terms.push((vec![(self.predictors.insert_full(label, expr).0, 1)], 0));
+        }
+        Ok(start..self.terms.len())
     }
 }
 

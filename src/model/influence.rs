@@ -1,9 +1,10 @@
 //! Each fitted row's residual, and how far the row pulls the fit.
 
-use super::Linear;
+use super::{Linear, Sample};
 use crate::data::Numbers;
 use crate::parallel;
 use crate::runtime::choice;
+use crate::stats::least_squares::Fit;
 
 choice!(
     pub enum Measure {
@@ -21,7 +22,8 @@ choice!(
 );
 
 pub struct Influence<'a> {
-    linear: &'a Linear,
+    sample: &'a Sample,
+    fit: &'a Fit,
     residuals: Numbers,
     /// The residuals times the roots of their weights, so that all have one variance.
     pub scaled: Numbers,
@@ -30,18 +32,21 @@ pub struct Influence<'a> {
 
 impl<'a> Influence<'a> {
     pub fn of(linear: &'a Linear) -> Self {
-        let Linear { sample, fit, .. } = linear;
+        Self::new(&linear.sample, &linear.fit)
+    }
+
+    pub fn new(sample: &'a Sample, fit: &'a Fit) -> Self {
         let residuals =
             Numbers::from(if fit.is_perfect() { vec![0.0; sample.len()] } else { fit.residuals(&sample.design) });
         let scaled = sample.precisions().map_or_else(
             || residuals.clone(),
             |weights| residuals.iter().zip(weights.iter()).map(|(e, weight)| e * weight.sqrt()).collect(),
         );
-        Influence { linear, residuals, scaled, leverage: Default::default() }
+        Influence { sample, fit, residuals, scaled, leverage: Default::default() }
     }
 
     fn leverage(&self) -> &[f64] {
-        let Linear { sample, fit, .. } = self.linear;
+        let Influence { sample, fit, .. } = self;
         self.leverage.get_or_init(|| {
             let mut spread = fit.spread(&sample.design);
             sample
@@ -54,7 +59,7 @@ impl<'a> Influence<'a> {
     }
 
     pub fn measure(&self, measure: Measure) -> Numbers {
-        let Linear { sample, fit, .. } = self.linear;
+        let Influence { sample, fit, .. } = self;
         let (see, df, n, rank) = (fit.ms_error().sqrt(), fit.df_error(), fit.n, fit.rank());
         let scaled = &self.scaled[..];
         let h = match measure {

@@ -1,11 +1,13 @@
 //! Fits a linear model to a sample, selecting its terms if asked.
 
 use super::Sample;
+use super::errors::Errors;
 use crate::data::{Numbers, Rows};
-use crate::diagnostic::{Result, and_list, count, fail, some_of};
+use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::Note;
 use crate::runtime::Variable;
 use crate::stats::least_squares::selection::{Direction, Exclusion, LinearTerms, Rule, Search, Selection};
+use crate::stats::least_squares::subsets::{MOST_SEARCHED_TERMS, best_subsets};
 use crate::stats::least_squares::{CrossProducts, Fit, Sweep, Term, solve};
 
 /// How the terms are chosen.
@@ -13,6 +15,8 @@ use crate::stats::least_squares::{CrossProducts, Fit, Sweep, Term, solve};
 pub enum Method {
     Enter,
     Search(Direction, Rule),
+    /// The best of each size, and among those the least −2 log likelihood plus this for each coefficient.
+    Subsets(f64),
 }
 
 #[derive(Debug)]
@@ -20,13 +24,20 @@ pub struct Linear {
     /// With only the terms that the final model has.
     pub sample: Sample,
     pub fit: Fit,
+    /// With every term of the formula, and which of them the final model has.
+    pub offered: Sample,
+    pub kept: Vec<bool>,
+    pub method: Method,
     pub selected: Option<Selected>,
+    /// The best model of each size.
+    pub subsets: Vec<(Sample, Fit)>,
+    /// The model after each block but the last.
+    pub earlier_blocks: Vec<(Sample, Fit)>,
+    pub errors: Errors,
 }
 
 #[derive(Debug)]
 pub struct Selected {
-    /// With every term that was offered.
-    pub candidates: Sample,
     pub search: Search,
     pub selection: Selection,
     pub exclusions: Vec<Exclusion>,
@@ -48,43 +59,68 @@ impl Linear {
     }
 
     pub fn fit(sample: Sample, method: Method) -> Result<Linear> {
-        let n = sample.len() as f64;
-        let search = match method {
-            Method::Enter => None,
-            Method::Search(direction, rule) => Some(Self::search(&sample, direction, rule)),
+        let n = sample.observations();
+        sample.check_method(method, n)?;
+        solve(&sample.design, sample.intercept, |products| Self::from_products(&sample, method, products, n))
+    }
+
+    fn from_products(offered: &Sample, method: Method, products: &CrossProducts, n: f64) -> Result<Linear> {
+        let part = |kept: &[bool]| {
+            let (sample, columns) = offered.keep(kept);
+            (sample, Fit::new(products.select(&columns), n))
         };
-        if let Some(search) = &search {
-            sample.check_selectable(search.forced)?;
+        let (mut kept, mut selected, mut subsets) = (vec![true; offered.terms.len()], None, Vec::new());
+        match method {
+            Method::Enter => {}
+            Method::Search(direction, rule) => {
+                let (search, spans) = (offered.search(direction, rule), offered.design.spans());
+                let mut terms = LinearTerms::new(Sweep::new(products), &spans, n, &search.start());
+                let selection = search.run(&mut terms);
+                kept.clone_from(&selection.kept);
+                let exclusions =
+                    (0..kept.len()).filter(|&term| !kept[term]).map(|term| terms.exclusion(term)).collect();
+                selected = Some(Selected { search, selection, exclusions });
+            }
+            Method::Subsets(penalty) => {
+                let mut best = Self::best_of_each_size(offered, products)?;
+                subsets = best.iter().map(|kept| part(kept)).collect();
+                let chosen = (0..best.len())
+                    .min_by(|&a, &b| subsets[a].1.criterion(penalty).total_cmp(&subsets[b].1.criterion(penalty)));
+                kept = best.swap_remove(chosen.unwrap_or_default());
+            }
         }
-        let start = search.as_ref().map_or_else(|| vec![true; sample.terms.len()], Search::start);
-        let widths = sample.design.terms.iter().zip(&start).filter(|(_, held)| **held).map(|(term, _)| term.width());
-        sample.check_rows(n, widths.sum::<usize>() + usize::from(sample.intercept))?;
-        Ok(solve(&sample.design, sample.intercept, |products| match &search {
-            None => Linear { sample: sample.clone(), fit: Fit::new(products.clone(), n), selected: None },
-            Some(search) => Self::select(&sample, products, n, search),
-        }))
+        let up_to = |block: usize| part(&offered.terms.iter().map(|term| term.block <= block).collect::<Vec<_>>());
+        let (sample, fit) = part(&kept);
+        Ok(Linear {
+            sample,
+            fit,
+            offered: offered.clone(),
+            kept,
+            method,
+            selected,
+            subsets,
+            earlier_blocks: (0..offered.last_block()).map(up_to).collect(),
+            errors: Errors::Classical,
+        })
     }
 
-    /// A search over the sample's last block.
-    pub(super) fn search(sample: &Sample, direction: Direction, rule: Rule) -> Search {
-        let last_block = sample.terms.last().map_or(0, |term| term.block);
-        Search {
-            direction,
-            rule,
-            forced: sample.terms.partition_point(|term| term.block < last_block),
-            parts: sample.parts(),
+    fn best_of_each_size(offered: &Sample, products: &CrossProducts) -> Result<Vec<Vec<bool>>> {
+        let (full, forced, spans, parts) =
+            (Sweep::full(products), offered.forced(), offered.design.spans(), offered.parts());
+        let free = forced..offered.terms.len();
+        if let Some(term) = free.clone().find(|&term| !spans[term].clone().all(|column| full.holds(column))) {
+            fail!(offered.span, "aliased", "Best subsets cannot be searched while `{}` is constant or only repeats other terms", offered.terms[term].label; "Remove it from the formula.");
         }
-    }
-
-    fn select(candidates: &Sample, products: &CrossProducts, n: f64, search: &Search) -> Linear {
-        let spans = candidates.design.spans();
-        let mut terms = LinearTerms::new(Sweep::new(products), &spans, n, &search.start());
-        let selection = search.run(&mut terms);
-        let exclusions =
-            (0..selection.kept.len()).filter(|&term| !selection.kept[term]).map(|term| terms.exclusion(term)).collect();
-        let (sample, columns) = candidates.keep(&selection.kept);
-        let selected = Selected { candidates: candidates.clone(), search: search.clone(), selection, exclusions };
-        Linear { sample, fit: Fit::new(products.select(&columns), n), selected: Some(selected) }
+        let has = |terms: u64, term: usize| term < forced || terms >> (term - forced) & 1 == 1;
+        let is_allowed = |terms: u64| {
+            free.clone().filter(|&term| has(terms, term)).all(|term| parts[term].iter().all(|&part| has(terms, part)))
+        };
+        let best = best_subsets(
+            &full,
+            &spans[free.clone()].iter().map(|span| span.clone().collect()).collect::<Vec<_>>(),
+            &is_allowed,
+        );
+        Ok(best.iter().map(|subset| (0..free.end).map(|term| has(subset.terms, term)).collect()).collect())
     }
 
     /// Whether each term is in the model. A number that only repeats others is not.
@@ -96,26 +132,24 @@ impl Linear {
         design.terms.iter().zip(design.spans()).take(self.sample.terms.len()).map(is_held).collect()
     }
 
+    /// AIC or BIC, by the `penalty` for each coefficient.
+    pub fn criterion(&self, fit: &Fit, penalty: f64) -> f64 {
+        fit.criterion(penalty)
+            - self.sample.precisions().map_or(0.0, |weights| crate::stats::descriptives::sum_of(&weights, f64::ln))
+    }
+
     /// What the data did not allow: dropped terms and perfect fits.
     pub fn degeneracies(&self) -> Vec<Note> {
-        let mut notes = self.sample.aliasing(&self.fit);
-        let fit = &self.fit;
-        if let Some(Selected { candidates, exclusions, .. }) = &self.selected {
-            let repeated = some_of(
-                exclusions
-                    .iter()
-                    .filter(|term| term.tolerance == 0.0)
-                    .map(|term| format!("`{}`", candidates.terms[term.term].label)),
-            );
-            notes.extend((!repeated.is_empty()).then(|| {
-                Note::warning(
-                    "aliased",
-                    format!(
-                        "Left out without a test, for being constant or only repeating the model's terms: {repeated}."
-                    ),
-                )
-            }));
-        }
+        let (fit, mut notes) = (&self.fit, self.sample.aliasing(&self.fit));
+        let repeated =
+            self.selected.iter().flat_map(|selected| &selected.exclusions).filter(|term| term.tolerance == 0.0);
+        let repeated = some_of(repeated.map(|term| format!("`{}`", self.offered.terms[term.term].label)));
+        notes.extend((!repeated.is_empty()).then(|| {
+            Note::warning(
+                "aliased",
+                format!("Left out without a test, for being constant or only repeating the model's terms: {repeated}."),
+            )
+        }));
         if fit.is_perfect() {
             let why = match fit.df_error() {
                 0.0 => format!(
@@ -135,51 +169,41 @@ impl Linear {
 }
 
 impl Sample {
-    /// Without an intercept one category stands in for it, and the others' coding depends on that one staying.
-    pub(super) fn check_selectable(&self, forced: usize) -> Result<()> {
-        let categories = || {
-            self.design.terms.iter().enumerate().filter(|(_, term)| term.powers.is_empty() && term.contrasts.len() == 1)
-        };
-        if !self.intercept && categories().count() > 1 && categories().all(|(at, _)| at >= forced) {
-            fail!(self.span, "bad_model", "Without an intercept, selection cannot choose between categories"; "Keep the intercept, or force one category in first: y ~ 0 + a then b + c");
-        }
-        Ok(())
+    pub fn last_block(&self) -> usize {
+        self.terms.last().map_or(0, |term| term.block)
     }
 
-    /// Names each column that `fit` dropped, with what it repeats.
-    pub fn aliasing(&self, fit: &Fit) -> Vec<Note> {
-        const MOST_NAMED: usize = 6;
-        let mut notes = Vec::new();
-        let aliased: Vec<_> = fit.aliased().collect();
-        let coefficients = if aliased.is_empty() { Vec::new() } else { self.coefficients() };
-        let label = |column: usize| format!("`{}`", coefficients[column - usize::from(!self.intercept)].label);
-        for (column, repeated) in aliased.iter().take(MOST_NAMED) {
-            let values = Numbers::from(self.design.column(*column));
-            let cause = match &repeated[..] {
-                _ if values.extent().is_constant() => {
-                    notes.push(Note::warning(
-                        "constant",
-                        format!("{} is {} in every row used.", label(*column), crate::data::Cell::Number(values[0])),
-                    ));
-                    "it does not vary".into()
-                }
-                [] => "it hardly varies".into(),
-                [only] => format!("it only repeats {}", label(*only)),
-                several => format!("it can be worked out from {}", some_of(several.iter().map(|&other| label(other)))),
-            };
-            notes.push(Note::warning(
-                "aliased",
-                format!("{} is dropped from the model, because {cause}.", label(*column)),
-            ));
+    /// How many terms come before the last block.
+    fn forced(&self) -> usize {
+        self.terms.partition_point(|term| term.block < self.last_block())
+    }
+
+    /// A search over the last block.
+    pub(super) fn search(&self, direction: Direction, rule: Rule) -> Search {
+        Search { direction, rule, forced: self.forced(), parts: self.parts() }
+    }
+
+    /// Refuses a method that this sample is too small or too wide for.
+    pub(super) fn check_method(&self, method: Method, n: f64) -> Result<()> {
+        let (forced, terms) = (self.forced(), &self.design.terms[..self.terms.len()]);
+        // Without an intercept one category stands in for it, and the others' coding depends on that one staying.
+        let categories =
+            || terms.iter().enumerate().filter(|(_, term)| term.powers.is_empty() && term.contrasts.len() == 1);
+        if !matches!(method, Method::Enter)
+            && !self.intercept
+            && categories().count() > 1
+            && categories().all(|(at, _)| at >= forced)
+        {
+            fail!(self.span, "bad_model", "Without an intercept, selection cannot choose between categories"; "Keep the intercept, or force one category in first: y ~ 0 + a then b + c");
         }
-        if let Some(more) = aliased.get(MOST_NAMED..).filter(|more| !more.is_empty()) {
-            let names = if more.len() < 4 {
-                and_list(more.iter().map(|(column, _)| label(*column)))
-            } else {
-                count(more.len(), "more column")
-            };
-            notes.push(Note::warning("aliased", format!("Also dropped, for repeating the others: {names}.")));
+        if matches!(method, Method::Subsets(_)) && terms.len() - forced > MOST_SEARCHED_TERMS {
+            fail!(self.span, "too_large", "Best subsets searches at most {MOST_SEARCHED_TERMS} terms, not {}", terms.len() - forced; "Use method=stepwise, or force some terms in with `then`.");
         }
-        notes
+        let at_start = if matches!(method, Method::Search(Direction::Forward | Direction::Both, _)) {
+            forced
+        } else {
+            terms.len()
+        };
+        self.check_rows(n, terms[..at_start].iter().map(Term::width).sum::<usize>() + usize::from(self.intercept))
     }
 }

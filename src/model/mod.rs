@@ -1,25 +1,32 @@
 //! From a formula to a fitted model: formula → rows used → levels → design → fit → predict.
 
+mod aliasing;
 mod equation;
+mod errors;
 mod formula;
 mod influence;
 mod linear;
+mod logistic;
 mod prediction;
 mod sample;
 
 pub use equation::Equation;
+pub use errors::{ErrorRequest, check_draws};
 pub use formula::Formula;
 pub use influence::{Influence, Measure};
 pub use linear::{Linear, Method, Selected};
+pub use logistic::{Logistic, Outcomes, nagelkerke};
 pub use prediction::Predictions;
-pub use sample::{Coefficient, ModelTerm, Sample};
+pub use sample::{Coefficient, Input, ModelTerm, Sample};
 
 use crate::data::Frame;
 use crate::runtime::Finding;
+use crate::stats::least_squares::Fit;
 
 #[derive(Debug)]
 pub enum Model {
     Linear(Box<Linear>),
+    Logistic(Box<Logistic>),
     Typed(Equation),
 }
 
@@ -34,6 +41,7 @@ impl Model {
     pub fn sample(&self) -> Option<&Sample> {
         match self {
             Model::Linear(linear) => Some(&linear.sample),
+            Model::Logistic(logistic) => Some(&logistic.sample),
             Model::Typed(_) => None,
         }
     }
@@ -41,17 +49,33 @@ impl Model {
     /// The same, with the terms that selection left out.
     pub fn offered(&self) -> Option<&Sample> {
         match self {
-            Model::Linear(linear) => {
-                Some(linear.selected.as_ref().map_or(&linear.sample, |selected| &selected.candidates))
-            }
+            Model::Linear(linear) => Some(&linear.offered),
+            Model::Logistic(logistic) => Some(&logistic.offered),
+            Model::Typed(_) => None,
+        }
+    }
+
+    /// The coefficients, if they were estimated and are finite.
+    pub fn fit(&self) -> Option<&Fit> {
+        match self {
+            Model::Linear(linear) => Some(&linear.fit),
+            Model::Logistic(logistic) => logistic.fitted.diverging.is_empty().then_some(&logistic.fitted.fit),
             Model::Typed(_) => None,
         }
     }
 
     pub fn outcome_label(&self) -> &str {
         match self {
-            Model::Linear(linear) => &linear.sample.outcome.label,
             Model::Typed(equation) => &equation.outcome.text,
+            fitted => fitted.sample().map_or("", |sample| &sample.outcome.label),
+        }
+    }
+
+    /// What its predictions are.
+    pub fn prediction_label(&self) -> String {
+        match self {
+            Model::Logistic(logistic) => format!("Probability of {}", logistic.event()),
+            other => format!("Predicted {}", other.outcome_label()),
         }
     }
 
@@ -59,6 +83,7 @@ impl Model {
     pub fn inputs(&self) -> Vec<&str> {
         match self {
             Model::Linear(linear) => linear.sample.inputs_of(&linear.retained()),
+            Model::Logistic(logistic) => logistic.sample.inputs(),
             Model::Typed(equation) => equation.inputs(),
         }
     }

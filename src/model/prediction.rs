@@ -16,6 +16,20 @@ pub struct Predictions {
     pub predicted: Numbers,
     /// The standard error of the predicted mean.
     pub se_mean: Option<Numbers>,
+    /// For probabilities, the log odds that they came from, with their errors.
+    pub log_odds: Option<Box<Predictions>>,
+}
+
+impl Predictions {
+    fn into_probabilities(self) -> Predictions {
+        let predicted: Numbers =
+            self.predicted.iter().map(|&log_odds| crate::stats::logistic::probability(log_odds)).collect();
+        let se_mean = self
+            .se_mean
+            .as_ref()
+            .map(|errors| errors.iter().zip(predicted.iter()).map(|(se, p)| se * p * (1.0 - p)).collect());
+        Predictions { predicted, se_mean, log_odds: Some(Box::new(self)) }
+    }
 }
 
 impl Model {
@@ -34,7 +48,16 @@ impl Model {
         self.check_inputs(scope.frame()?)?;
         let predictions = match self {
             Model::Linear(linear) => linear.predict(scope, with_errors),
-            Model::Typed(equation) => equation.predict(scope).map(|predicted| Predictions { predicted, se_mean: None }),
+            Model::Logistic(logistic) => {
+                let with_errors = with_errors && self.fit().is_some();
+                logistic
+                    .sample
+                    .predict_with(&logistic.fitted.fit, scope, with_errors)
+                    .map(Predictions::into_probabilities)
+            }
+            Model::Typed(equation) => {
+                equation.predict(scope).map(|predicted| Predictions { predicted, se_mean: None, log_odds: None })
+            }
         };
         predictions.map_err(crate::diagnostic::Diagnostic::unplaced)
     }
@@ -97,7 +120,7 @@ impl Sample {
         };
         let se_mean =
             with_errors.then(|| spread(fit.prediction_variance(&design).into_iter().map(f64::sqrt).collect()));
-        Ok(Predictions { predicted: spread(fit.predict(&design)), se_mean })
+        Ok(Predictions { predicted: spread(fit.predict(&design)), se_mean, log_odds: None })
     }
 
     /// The model's design for the complete rows of `scope`, with zeros for the outcome.

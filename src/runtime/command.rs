@@ -37,6 +37,7 @@ pub enum Topic {
     Data,
     Describing,
     Regression,
+    Groups,
     Checking,
     Language,
 }
@@ -46,6 +47,7 @@ impl Topic {
         (Topic::Data, "Data"),
         (Topic::Describing, "Describing and correlating"),
         (Topic::Regression, "Regression"),
+        (Topic::Groups, "Groups, counts and scales"),
         (Topic::Checking, "Checking, drawing and explaining"),
         (Topic::Language, "Values and scripts"),
     ];

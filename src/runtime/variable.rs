@@ -99,6 +99,13 @@ impl Scope<'_> {
         self.spread_columns(exprs)?.iter().map(|expr| self.variable(expr)).collect()
     }
 
+    /// The columns that an expression mentions.
+    pub fn columns_in(self, expr: &Expr) -> Vec<String> {
+        let mut found = Vec::new();
+        expr.walk(&mut |part| found.extend(part.name().and_then(|name| self.column_name(name, part.span).ok())));
+        found
+    }
+
     /// The names of whole columns, for commands that cannot use an expression.
     pub fn column_names<'e>(self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<String>> {
         let name = |expr: &Expr| match expr.name() {

@@ -63,7 +63,11 @@ pub fn f_cdf(f: f64, df1: f64, df2: f64) -> f64 {
     guarded(f, &[df1, df2], || xsf::fdtr(df1, df2, f.max(0.0)))
 }
 
+/// With infinite `df2`, this is the tail of χ² at `f` × `df1`.
 pub fn f_tail(f: f64, df1: f64, df2: f64) -> f64 {
+    if df2 == f64::INFINITY {
+        return chi2_tail(f * df1, df1);
+    }
     guarded(f, &[df1, df2], || if f == f64::INFINITY { 0.0 } else { xsf::fdtrc(df1, df2, f.max(0.0)) })
 }
 
@@ -83,11 +87,32 @@ pub fn chi2_quantile(p: f64, df: f64) -> f64 {
     guarded(p, &[df], || 2.0 * xsf::gammaincinv(df / 2.0, p))
 }
 
+pub fn noncentral_f_tail(f: f64, df1: f64, df2: f64, noncentrality: f64) -> f64 {
+    // The library gives NaN once the lower tail underflows.
+    guarded(f, &[df1, df2], || 1.0 - xsf::ncfdtr(df1, df2, noncentrality, f).max(0.0))
+}
+
+pub fn beta_tail(x: f64, a: f64, b: f64) -> f64 {
+    guarded(x, &[a, b], || xsf::betaincc(a, b, x))
+}
+
+/// The point between `low` and `high` from which `is_past` holds.
+pub fn bisect(low: f64, high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
+    let halve = |(low, high): (f64, f64), _| {
+        if is_past(low.midpoint(high)) { (low, low.midpoint(high)) } else { (low.midpoint(high), high) }
+    };
+    (0..44).fold((low, high), halve).1
+}
+
 /// The logarithm of [`f_tail`], which still tells two terms apart when both tails underflow.
 pub fn ln_f_tail(f: f64, df1: f64, df2: f64) -> f64 {
     let tail = f_tail(f, df1, df2);
     if tail > 1e-280 || !f.is_finite() || tail.is_nan() {
         return tail.ln();
+    }
+    if df2.is_infinite() {
+        let (shape, x) = (df1 / 2.0, f * df1 / 2.0);
+        return (shape - 1.0) * x.ln() - x - statrs::function::gamma::ln_gamma(shape);
     }
     // The incomplete beta function as a hypergeometric series (DLMF 8.17.8).
     let (a, b, x) = (df2 / 2.0, df1 / 2.0, df2 / (df2 + df1 * f));

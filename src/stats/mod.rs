@@ -7,12 +7,16 @@ pub mod distributions;
 pub mod exploration;
 pub mod kendall;
 pub mod least_squares;
+pub mod logistic;
 pub mod normality;
 pub mod pairwise;
+pub mod power;
 pub mod random;
+pub mod rank_tests;
 mod ranks;
 mod real;
 mod simd;
+pub mod studentized_range;
 mod symmetric;
 
 pub use ranks::{mid_ranks, sorted};

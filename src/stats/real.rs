@@ -160,6 +160,28 @@ impl Div for Extended {
     }
 }
 
+impl std::ops::MulAssign for Extended {
+    fn mul_assign(&mut self, other: Extended) {
+        *self = *self * other;
+    }
+}
+
+impl num_traits::Zero for Extended {
+    fn zero() -> Extended {
+        Extended::ZERO
+    }
+
+    fn is_zero(&self) -> bool {
+        self.high == 0.0
+    }
+}
+
+impl num_traits::One for Extended {
+    fn one() -> Extended {
+        Extended::ONE
+    }
+}
+
 impl std::iter::Sum for Extended {
     fn sum<I: Iterator<Item = Extended>>(values: I) -> Extended {
         values.fold(Extended::ZERO, Add::add)

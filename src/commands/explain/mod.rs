@@ -2,10 +2,14 @@
 
 mod correlation;
 mod description;
+mod logistic;
+mod narrative;
 mod prediction;
 mod regression;
-mod words;
-mod worksheet;
+pub mod words;
+pub mod worksheet;
+
+pub use narrative::Narrative;
 
 use crate::commands::describing::correlate::Correlations;
 use crate::commands::describing::describe::Description;
@@ -55,8 +59,14 @@ fn attempt<T: Explain>(call: &Call, lesson: Lesson) -> Option<Report> {
     call.finding_as::<T>().map(|finding| finding.explain(lesson))
 }
 
-const EXPLAINERS: &[fn(&Call, Lesson) -> Option<Report>] =
-    &[attempt::<Description>, attempt::<Correlations>, attempt::<Model>, attempt::<Predicted>, attempt::<Evaluation>];
+const EXPLAINERS: &[fn(&Call, Lesson) -> Option<Report>] = &[
+    attempt::<Description>,
+    attempt::<Correlations>,
+    attempt::<Model>,
+    attempt::<Predicted>,
+    attempt::<Evaluation>,
+    attempt::<Narrative>,
+];
 
 fn run(call: &Call) -> Result<Outcome> {
     let lesson = Lesson { population: call.get(&POPULATION)?, alpha: call.settings().alpha };

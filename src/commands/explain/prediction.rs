@@ -16,6 +16,7 @@ const MOST_PREDICTIONS: usize = 4;
 fn equation(model: &Model) -> Prose {
     match model {
         Model::Linear(linear) => raw_equation(linear),
+        Model::Logistic(logistic) => super::logistic::equation(logistic),
         Model::Typed(equation) => prose!("predicted {} = {}", &equation.outcome.text, equation.text.replace('*', "×")),
     }
 }
@@ -37,6 +38,28 @@ impl Explain for Predicted {
             );
             match &*self.model {
                 Model::Linear(linear) => self.add_fitted(&mut report, linear, row),
+                Model::Logistic(logistic) => {
+                    let log_odds = self.predictions.log_odds.as_ref().zip(self.model.fit());
+                    report.work(log_odds.into_iter().flat_map(|(odds, fit)| {
+                        [
+                            prose!(
+                                "log odds = {} = {}",
+                                self.substitution(&logistic.sample, fit, row),
+                                got(odds.predicted[row])
+                            ),
+                            prose!(
+                                "*P* = 1 / (1 + e^−{}) = {}",
+                                put(odds.predicted[row]),
+                                Style::Ratio.of(predicted[row])
+                            ),
+                        ]
+                    }));
+                    report.say(prose!(
+                        "Of cases like this, about {} have {}.",
+                        words::percent(predicted[row]),
+                        logistic.event()
+                    ));
+                }
                 Model::Typed(equation) => {
                     let filled = equation.recipe.expr.spell(&|name| match given(name) {
                         Some(Cell::Number(value)) if value < 0.0 => format!("({})", readable(value, 7)),
@@ -104,7 +127,7 @@ impl Predicted {
                 got(value),
                 t,
                 put(se),
-                put(fit.see()),
+                put(self.scatter(fit).sqrt()),
                 got(one.0),
                 got(one.1)
             ),

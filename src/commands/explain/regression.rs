@@ -15,6 +15,7 @@ impl Explain for Model {
     fn explain(&self, lesson: Lesson) -> Report {
         match self {
             Model::Linear(linear) => explain(linear, lesson),
+            Model::Logistic(logistic) => super::logistic::explain(logistic, lesson),
             Model::Typed(equation) => Report::saying(prose!(
                 "{} = {} was typed in, so there is no fitting to show. `explain` after `predict` shows the substitution, and after `evaluate` the errors.",
                 &equation.outcome.text,
@@ -28,7 +29,7 @@ fn explain(linear: &Linear, lesson: Lesson) -> Report {
     let Linear { sample, fit, selected, .. } = linear;
     let mut report = Report::titled(prose!("The regression {}, by hand", sample.formula()));
     if let Some(selected) = selected {
-        add_selection(&mut report, selected, |evidence| {
+        add_selection(&mut report, selected, &linear.offered, |evidence| {
             prose!(
                 "*F*({}, {}) = {}",
                 put(evidence.test.df1),
@@ -51,6 +52,7 @@ fn explain(linear: &Linear, lesson: Lesson) -> Report {
     );
     slopes.truncate(MOST_TERMS);
     add_partition(&mut report, linear);
+    add_comparisons(&mut report, linear);
     if !fit.is_perfect() && !slopes.is_empty() {
         report.heading(prose!("Each coefficient's test"));
         report.work(slopes.iter().map(|slope| {
@@ -72,7 +74,8 @@ fn explain(linear: &Linear, lesson: Lesson) -> Report {
 /// `statistic` spells the test of one step.
 pub fn add_selection(
     report: &mut Report,
-    Selected { candidates, search, selection, exclusions }: &Selected,
+    Selected { search, selection, exclusions }: &Selected,
+    candidates: &Sample,
     statistic: impl Fn(&Evidence) -> Prose,
 ) {
     const MOST_STEPS: usize = 25;
@@ -268,6 +271,34 @@ fn add_partition(report: &mut Report, Linear { sample, fit, .. }: &Linear) {
     }
     lines.push(prose!("standard error of estimate = √*MS* error = √{} = {}", put(fit.ms_error()), got(fit.see())));
     report.work(lines);
+}
+
+/// What blocks, best subsets and other standard errors add to the story.
+fn add_comparisons(report: &mut Report, linear: &Linear) {
+    let fits: Vec<_> = linear.earlier_blocks.iter().map(|(_, fit)| fit).chain([&linear.fit]).collect();
+    if fits.len() > 1 {
+        report.heading(prose!("What each block adds"));
+        report.work((2..).zip(fits.windows(2)).map(|(block, pair): (usize, _)| {
+            let [before, after] = [0, 1].map(|at| pair[at].r2());
+            prose!(
+                "Block {}: *R*² change = {} − {} = {}, the share that it explains beyond the blocks before it",
+                block,
+                Style::Ratio.of(after),
+                Style::Ratio.of(before),
+                Style::Ratio.of(after - before)
+            )
+        }));
+    }
+    if !linear.subsets.is_empty() {
+        report.say(prose!("These terms came from best subsets: the model with the least error was found for each size, and the size was chosen by charging for each coefficient."));
+    }
+    linear.errors.description().into_iter().for_each(|errors| {
+        report.say(prose!(
+            "{} So the tests below replace this classical *F*: {}.",
+            errors,
+            Prose::test(&linear.fit.f_test())
+        ))
+    });
 }
 
 /// One coefficient read aloud. `change` says what happens to the outcome for a coefficient of this size.

@@ -1,6 +1,7 @@
 //! `plot`
 
 pub mod distribution;
+mod interaction;
 mod matrix;
 pub mod models;
 mod scatter;
@@ -28,6 +29,7 @@ choice!(
         Heatmap = "heatmap",
         Venn = "venn",
         Coefficients = "coefficients",
+        Interaction = "interaction",
     }
 );
 
@@ -85,7 +87,7 @@ pub static COMMAND: Command = Command {
     ],
     clauses: Clauses { by: By::Own, ..Clauses::ANALYSIS },
     method: "Of columns there are `scatter`, `histogram`, `box`, `qq`, `detrended`, `pp`, `matrix` and `heatmap`. Of a model there are \
-        `residuals`, `pp`, `venn` and `coefficients`. Naming models draws their lines over the data. `by` colours a scatterplot's \
+        `residuals`, `pp`, `venn`, `coefficients` and `interaction`. Naming models draws their lines over the data. `by` colours a scatterplot's \
         points and gives each group a box. Q-Q plots use rank / (*n* + 1), and P-P plots Blom's positions. Many thousands of points \
         are drawn as a density. The colours are Okabe and Ito's, which are safe for colour-blind readers.",
     examples: &[
@@ -109,6 +111,7 @@ fn run(call: &Call) -> Result<Outcome> {
         Kind::Pp if subjects.iter().any(|subject| !is_result(call, subject)) => {
             distribution::draw(call, kind, subjects)?
         }
+        Kind::Interaction => interaction::draw(call, subjects)?,
         Kind::Matrix | Kind::Heatmap => matrix::draw(call, kind == Kind::Heatmap, subjects)?,
         Kind::Pp | Kind::Residuals | Kind::Venn | Kind::Coefficients => models::draw(call, kind, subjects)?,
     };

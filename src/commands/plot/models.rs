@@ -13,11 +13,10 @@ use crate::model::{Influence, Linear, Measure, Model};
 use crate::report::figure::{Axis, Figure, Ink, Mark, Panel, Stroke, Ticks};
 use crate::report::prose;
 use crate::runtime::{Call, Choice};
-use crate::stats::distributions::interval_reach;
 use crate::syntax::{ClauseKind, Expr};
 
 /// The models that are named, or else the latest. One that was fitted with `by` gives one for each group.
-pub(super) fn named(call: &Call, subjects: &[Expr]) -> Result<Vec<(String, Arc<Model>)>> {
+pub fn named(call: &Call, subjects: &[Expr]) -> Result<Vec<(String, Arc<Model>)>> {
     let mut models = Vec::new();
     for subject in subjects.iter().map(Some).chain(subjects.is_empty().then_some(None)) {
         let analysis = call.analysis(subject, true)?;
@@ -35,13 +34,20 @@ pub(super) fn named(call: &Call, subjects: &[Expr]) -> Result<Vec<(String, Arc<M
     Ok(models)
 }
 
+pub(super) fn only(call: &Call, subjects: &[Expr]) -> Result<Arc<Model>> {
+    match &named(call, subjects)?[..] {
+        [(_, model)] => Ok(model.clone()),
+        _ => {
+            fail!("wrong_model", "This plot is of one model"; "Name one, or fit one group with `where` in place of `by`.")
+        }
+    }
+}
+
 pub(super) fn draw(call: &Call, kind: Kind, subjects: &[Expr]) -> Result<Figure> {
     if let Some(clause) = call.bound.sentence.clauses.iter().find(|clause| clause.kind != ClauseKind::As) {
         fail!(clause.span, "unknown_clause", "A {} plot shows the rows that the model was fitted to", kind.word(); "Put `{}` on `regress`.", clause.kind.word());
     }
-    let [(_, model)] = &named(call, subjects)?[..] else {
-        fail!("wrong_model", "A {} plot is of one model", kind.word(); "Name one, or fit one group with `where` in place of `by`.");
-    };
+    let model = &only(call, subjects)?;
     let linear = regression::linear(call, model)?;
     let figure = match kind {
         Kind::Venn => return venn::draw(&Overlap::of(call, linear)?, model.outcome_label()),
@@ -74,7 +80,8 @@ pub fn residual_scatter(linear: &Linear, influence: &Influence) -> Option<Figure
     )))
 }
 
-fn coefficients(Linear { sample, fit, .. }: &Linear, level: f64) -> Result<Figure> {
+fn coefficients(linear: &Linear, level: f64) -> Result<Figure> {
+    let Linear { sample, fit, .. } = linear;
     const MOST_TERMS: usize = 40;
     let mut terms = sample.coefficients();
     terms.retain(|term| term.term.is_some() && fit.holds(term.column));
@@ -88,7 +95,7 @@ fn coefficients(Linear { sample, fit, .. }: &Linear, level: f64) -> Result<Figur
     let mut betas = Vec::new();
     for (y, term) in (0..).map(f64::from).zip(&terms) {
         let (estimate, scale) = (fit.estimate(term.column), fit.standardizer(term.column));
-        let (low, high) = estimate.interval(interval_reach(level, estimate.df));
+        let (low, high) = linear.intervals([term.column].into_iter(), level)[0];
         panel.marks.push(Mark::Line(vec![(low * scale, y), (high * scale, y)], Ink::Series(0), Stroke::Solid));
         betas.push(estimate.value * scale);
     }

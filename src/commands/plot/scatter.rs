@@ -222,6 +222,7 @@ impl Curve {
     fn equation(&self) -> Prose {
         let equation = match &*self.model {
             Model::Linear(linear) => prose!("{},  *R*² = {}", raw_equation(linear), Style::Ratio.of(linear.fit.r2())),
+            Model::Logistic(_) => self.model.prediction_label().into(),
             Model::Typed(equation) => prose!("{} = {}", &equation.outcome.text, equation.text.replace('*', "×")),
         };
         if self.name.is_empty() { equation } else { prose!("{}: {}", &self.name, equation) }

@@ -30,10 +30,9 @@ impl Circle {
             let segment = |a: f64, b: f64| a * a * (half_angle(a, b) - (2.0 * half_angle(a, b)).sin() / 2.0);
             (segment(1.0, radius) + segment(radius, 1.0)) / PI
         };
-        let halve = |(near, far): (f64, f64), _| {
-            if covered(near.midpoint(far)) > share { (near.midpoint(far), far) } else { (near, near.midpoint(far)) }
-        };
-        let (distance, _) = (0..30).fold(((1.0 - radius).abs(), 1.0 + radius), halve);
+        let distance = crate::stats::distributions::bisect((1.0 - radius).abs(), 1.0 + radius, |distance| {
+            covered(distance) <= share
+        });
         Circle { centre: (distance * angle.cos(), distance * angle.sin()), radius }
     }
 

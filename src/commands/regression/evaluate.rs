@@ -50,6 +50,12 @@ pub fn outcome_in(model: &Model, scope: Scope) -> Result<Variable> {
             scope.variable(&Expr { kind: ExprKind::Name(equation.outcome.text.clone()), span: equation.outcome.span })
         }
         Model::Linear(linear) => linear.sample.outcome.recipe.replay(scope),
+        Model::Logistic(logistic) => logistic
+            .sample
+            .outcome
+            .recipe
+            .replay(scope)
+            .map(|outcome| Variable { column: logistic.outcomes.code(&outcome.column).into(), ..outcome }),
     };
     variable.and_then(|variable| variable.numbers().map(|_| variable)).map_err(Diagnostic::unplaced)
 }
@@ -65,7 +71,10 @@ fn run(call: &Call) -> Result<Outcome> {
             (sample.fitted_rows(), observed, predicted, sample.weights())
         }
         _ => {
-            let frame = call.rows_for_model(super::home_of(call, &model))?;
+            let frame = model
+                .fitted_rows()
+                .filter(|_| !picks_rows)
+                .map_or_else(|| call.rows_for_model(super::home_of(call, &model)), Ok)?;
             let scope = call.scope().on(&frame);
             let observed = outcome_in(&model, scope)?;
             let predicted = Variable {
@@ -75,7 +84,12 @@ fn run(call: &Call) -> Result<Outcome> {
             };
             model.warn_of_extrapolation(scope)?;
             let complete = scope.complete_rows([&observed, &predicted])?;
-            (frame.narrow(&complete), observed.take(&complete).numbers()?, predicted.take(&complete).numbers()?, None)
+            (
+                frame.narrow(&complete),
+                observed.take(&complete).numbers()?,
+                predicted.take(&complete).numbers()?,
+                model.sample().filter(|_| !picks_rows).and_then(|sample| sample.weights()),
+            )
         }
     };
     if rows.is_empty() {

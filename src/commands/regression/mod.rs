@@ -1,12 +1,19 @@
 //! Commands that fit models, and those that work on one.
 
 pub mod assumptions;
+pub mod choosing;
+pub mod compare;
+pub mod crossvalidate;
 pub mod equation;
 pub mod evaluate;
 pub mod importance;
+pub mod logistic;
+pub mod mediate;
+pub mod power;
 pub mod predict;
 pub mod regress;
 pub mod residuals;
+pub mod slopes;
 
 use std::sync::Arc;
 

@@ -224,17 +224,24 @@ fn read_like(like: &Column, typed: Column, name: &Name) -> Result<Column> {
 impl Predicted {
     /// Each row's interval for the mean, or with `for_one` for a single new case.
     pub fn intervals(&self, for_one: bool) -> Vec<(f64, f64)> {
-        let Predictions { predicted, se_mean } = &self.predictions;
-        let (Model::Linear(linear), Some(se_mean)) = (&*self.model, se_mean) else {
+        let Predictions { predicted, se_mean, .. } = self.predictions.log_odds.as_deref().unwrap_or(&self.predictions);
+        let is_probability = self.predictions.log_odds.is_some();
+        let Some((fit, se_mean)) = self.model.fit().zip(se_mean.as_ref()).filter(|_| !(for_one && is_probability))
+        else {
             return vec![(f64::NAN, f64::NAN); predicted.len()];
         };
         let (reach, scatter) =
-            (interval_reach(self.level, linear.fit.df_error()), if for_one { linear.fit.ms_error() } else { 0.0 });
+            (interval_reach(self.level, fit.estimate(0).df), if for_one { self.scatter(fit) } else { 0.0 });
         let interval = |(value, se): (&f64, &f64)| {
-            let half = reach * (se * se + scatter).sqrt();
-            (value - half, value + half)
+            let ends = [-reach, reach].map(|reach| value + reach * (se * se + scatter).sqrt());
+            if is_probability { ends.map(crate::stats::logistic::probability) } else { ends }.into()
         };
         predicted.iter().zip(se_mean.iter()).map(interval).collect()
+    }
+
+    /// The variance of one new case about its mean. With weights, the case is taken to have the average one.
+    pub fn scatter(&self, fit: &crate::stats::least_squares::Fit) -> f64 {
+        fit.ms_error() * fit.n / fit.products.total_weight()
     }
 
     fn table(&self, numbered: bool) -> Table {
@@ -242,8 +249,8 @@ impl Predicted {
         let mut table = Table::new(
             "predictions",
             prose!(
-                "Predicted {}{}",
-                self.model.outcome_label(),
+                "{}{}",
+                self.model.prediction_label(),
                 if numbered { format!(" in {}", self.rows.name) } else { String::new() }
             ),
         );
@@ -258,7 +265,7 @@ impl Predicted {
             let key = if KEYS.contains(&name) { format!("{name}_given") } else { name.into() };
             table.fields.extend(column.map(|column| Field::named(&key, Style::Data, column)));
         }
-        let Predictions { predicted, se_mean } = &self.predictions;
+        let Predictions { predicted, se_mean, log_odds } = &self.predictions;
         let has_errors = se_mean.as_ref().is_some_and(|errors| errors.extent().missing < errors.len());
         table = if table.fields.len() <= 3 {
             table.labelled()
@@ -276,13 +283,20 @@ impl Predicted {
             )
             .interval(self.level, Style::Estimate, self.intervals(false))
             .bounds(["pi_low", "pi_high"], "PI", self.level, Style::Estimate, self.intervals(true));
-        table.fields[first_error..]
-            .iter_mut()
-            .filter(|_| !has_errors)
-            .for_each(|field| field.audience = Audience::Programs);
-        table.limited_to(if numbered { 20 } else { 60 }).footnote(
-            has_errors
-                .then(|| prose!("CI: where the mean of such cases lies. PI: where one new case is likely to fall.")),
-        )
+        let shown = if !has_errors {
+            0
+        } else if log_odds.is_some() {
+            3
+        } else {
+            5
+        };
+        table.fields[first_error + shown..].iter_mut().for_each(|field| field.audience = Audience::Programs);
+        let is_weighted =
+            self.model.sample().is_some_and(|sample| sample.design.weights.is_some() && !sample.weights_are_counts);
+        let footnote = prose!(
+            "CI: where the mean of such cases lies. PI: where one new case{} is likely to fall.",
+            if is_weighted { " of average weight" } else { "" }
+        );
+        table.limited_to(if numbered { 20 } else { 60 }).footnote((shown == 5).then_some(footnote))
     }
 }

@@ -166,7 +166,36 @@ fn all_sums<R: Multiply>(design: &Design, shifts: &[f64]) -> Symmetric {
     sums
 }
 
+impl Precision {
+    fn sums(self, design: &Design, shifts: &[f64]) -> Symmetric {
+        match self {
+            Precision::Double => all_sums::<f64>(design, shifts),
+            Precision::Extended => all_sums::<Extended>(design, shifts),
+        }
+    }
+}
+
 impl CrossProducts {
+    /// The products of the same columns under other weights, with the same shifts.
+    pub(super) fn of_rows(&self, design: &Design, precision: Precision) -> CrossProducts {
+        let (shifts, orthogonal) = (self.shifts.clone(), self.orthogonal.clone());
+        CrossProducts {
+            sums: precision.sums(design, &shifts),
+            shifts,
+            intercept: self.intercept,
+            precision,
+            orthogonal,
+            too_rough: Arc::default(),
+        }
+    }
+
+    /// Like [`solve`](super::solve), for a resample of the rows that these products came from.
+    pub(super) fn solve_again<T>(&self, design: &Design, work: impl Fn(&CrossProducts) -> T) -> T {
+        let rough = (!self.too_rough.load(Ordering::Relaxed)).then(|| self.of_rows(design, Precision::Double));
+        let result = rough.and_then(|products| Some(work(&products)).filter(|_| products.were_enough()));
+        result.unwrap_or_else(|| work(&self.of_rows(design, Precision::Extended)))
+    }
+
     pub fn of(design: &Design, intercept: bool, precision: Precision) -> CrossProducts {
         let (dense, sparse) = design.places();
         let mut shifts = vec![0.0; design.width()];
@@ -178,10 +207,7 @@ impl CrossProducts {
                 value[0]
             });
         }
-        let sums = match precision {
-            Precision::Double => all_sums::<f64>(design, &shifts),
-            Precision::Extended => all_sums::<Extended>(design, &shifts),
-        };
+        let sums = precision.sums(design, &shifts);
         let widest = sparse.iter().max_by_key(|place| place.term.width());
         let orthogonal = widest.map_or(0..0, |place| place.index..place.index + place.term.width());
         CrossProducts { sums, shifts, intercept, precision, orthogonal, too_rough: Arc::default() }

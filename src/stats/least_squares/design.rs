@@ -204,6 +204,20 @@ impl Design {
         }
     }
 
+    /// The same design over copies of only the rows in use, so that positions and rows agree.
+    pub fn compact(&self) -> Design {
+        let Some(picks) = self.rows.picks() else { return self.clone() };
+        let numbers = |values: &Numbers| picks.iter().map(|&row| values[row as usize]).collect::<Numbers>();
+        let mut terms = self.terms.clone();
+        for term in &mut terms {
+            term.powers.iter_mut().for_each(|(values, _)| *values = numbers(values));
+            term.contrasts.iter_mut().for_each(|contrast| {
+                contrast.codes = Arc::new(picks.iter().map(|&row| contrast.codes[row as usize]).collect())
+            });
+        }
+        Design { terms, rows: Rows::All(picks.len()), weights: self.weights.as_ref().map(numbers) }
+    }
+
     /// The values of one column.
     pub fn column(&self, index: usize) -> Vec<f64> {
         let mut pick = vec![0.0.into(); self.width()];

@@ -16,6 +16,8 @@ pub struct Fit {
     pub(super) held: Vec<bool>,
     /// Each column that was dropped, with its coefficients on the columns that it repeats.
     pub(super) aliases: Vec<(usize, Vec<Extended>)>,
+    /// The coefficients' covariance and its degrees of freedom, where they are not the classical ones.
+    pub(super) covariance: Option<(Symmetric, f64)>,
     pub n: f64,
     pub ss_model: f64,
     /// Exactly 0 for a perfect fit.
@@ -42,6 +44,7 @@ impl Fit {
             ),
             aliases: (1..outcome).filter(|&column| !held[column]).map(|column| (column, on_model(column))).collect(),
             held,
+            covariance: None,
             n,
             ss_model: if has_slopes { explained.value().max(0.0) } else { 0.0 },
             ss_error,
@@ -50,9 +53,10 @@ impl Fit {
         }
     }
 
-    /// The same fit over fewer columns, which include all that it holds.
+    /// The fit of fewer columns. A covariance that was set only carries over if none that it holds is left out.
     pub fn select(&self, kept: &[usize]) -> Fit {
-        Fit::new(self.products.select(kept), self.n)
+        let covariance = self.covariance.as_ref().map(|(matrix, df)| (matrix.select(kept), *df));
+        Fit { covariance, ..Fit::new(self.products.select(kept), self.n) }
     }
 
     pub fn holds(&self, column: usize) -> bool {
@@ -94,13 +98,78 @@ impl Fit {
         self.r2() - self.ss_error / self.ss_total * self.df_model() / self.df_error()
     }
 
+    /// The test of the whole model.
     pub fn f_test(&self) -> FTest {
-        FTest::of(self.ss_model, self.df_model(), self.ss_error, self.df_error())
+        match self.covariance {
+            Some(_) => self.joint_test(1..self.products.outcome()),
+            None => FTest::of(self.ss_model, self.df_model(), self.ss_error, self.df_error()),
+        }
+    }
+
+    pub fn set_covariance(&mut self, covariance: Symmetric, df: f64) {
+        self.covariance = Some((covariance, df));
+    }
+
+    /// For a likelihood whose weights already are the inverse variances.
+    pub fn with_unit_variance(self) -> Fit {
+        Fit { covariance: Some((self.inverse.clone(), f64::INFINITY)), ..self }
+    }
+
+    /// A matrix, and the factor that makes it the coefficients' covariance, with the degrees of freedom.
+    pub(super) fn uncertainty(&self) -> (&Symmetric, f64, f64) {
+        self.covariance
+            .as_ref()
+            .map_or((&self.inverse, self.ms_error(), self.df_error()), |(matrix, df)| (matrix, 1.0, *df))
+    }
+
+    /// The Wald test that some coefficients are all 0, which with classical errors is the F test.
+    pub fn joint_test(&self, columns: std::ops::Range<usize>) -> FTest {
+        let tested: Vec<usize> = columns.clone().filter(|&column| self.held[column]).collect();
+        let ((matrix, scale, df2), size) = (self.uncertainty(), tested.len());
+        if self.covariance.is_none() && (2 * size > self.held.len() || !self.aliases.is_empty()) {
+            // Fitting the few other columns is cheaper than inverting a wide category's block.
+            let rest =
+                self.select(&(0..self.held.len()).filter(|column| !columns.contains(column)).collect::<Vec<_>>());
+            return FTest::of(self.ss_model - rest.ss_model, self.rank() - rest.rank(), self.ss_error, df2);
+        }
+        let mut bordered = Symmetric::from_fn(size + 1, |i, j| match (tested.get(i), tested.get(j)) {
+            (Some(&i), Some(&j)) => matrix[(i, j)],
+            (None, Some(&j)) => self.coefficients[j],
+            _ => Extended::ZERO,
+        });
+        for (at, &column) in tested.iter().enumerate() {
+            // With fewer clusters than coefficients the covariance is singular, and there is no test.
+            if size as f64 > df2 && self.covariance.is_some()
+                || bordered[(at, at)].high <= 1e-24 * matrix[(column, column)].high
+            {
+                return FTest { f: f64::NAN, df1: size as f64, df2 };
+            }
+            super::sweep::pivot_on(&mut bordered, at, false);
+        }
+        FTest { f: -bordered[(size, size)].high / scale / size as f64, df1: size as f64, df2 }
+    }
+
+    /// The shifted coefficients of the same model on other rows, if they can all be estimated there.
+    pub fn refitted(&self, products: &CrossProducts) -> Option<Vec<f64>> {
+        let sweep = Sweep::full(products);
+        let coefficient = |(column, &held): (usize, &bool)| {
+            (sweep.holds(column) == held).then(|| if held { sweep.get(column, products.outcome()).high } else { 0.0 })
+        };
+        self.held.iter().enumerate().map(coefficient).collect()
+    }
+
+    /// One of [`Fit::refitted`]'s coefficients in the user's terms.
+    pub fn unshifted(&self, coefficients: &[f64], column: usize) -> f64 {
+        let shifts = &self.products.shifts;
+        let moved = || {
+            shifts[self.products.outcome()] - shifts.iter().zip(coefficients).map(|(shift, b)| shift * b).sum::<f64>()
+        };
+        coefficients[column] + if column == CONSTANT { moved() } else { 0.0 }
     }
 
     /// −2 log likelihood, plus `penalty` for each coefficient and for the error variance.
     pub fn criterion(&self, penalty: f64) -> f64 {
-        information_criterion(self.ss_error, self.n, self.rank(), penalty)
+        self.n * ((std::f64::consts::TAU * self.ss_error / self.n).ln() + 1.0) + penalty * (self.rank() + 1.0)
     }
 
     /// The weights on the shifted coefficients that give `Σ weight × coefficient` in the user's terms.
@@ -115,7 +184,7 @@ impl Fit {
 
     /// A weighted sum of coefficients, with its standard error.
     pub fn contrast(&self, weights: &[(usize, f64)]) -> Estimate {
-        let df = self.df_error();
+        let (covariance, scale, df) = self.uncertainty();
         if weights.iter().any(|&(at, weight)| weight != 0.0 && !self.held[at]) {
             return Estimate { value: f64::NAN, se: f64::NAN, df };
         }
@@ -123,9 +192,9 @@ impl Fit {
         let on_constant: f64 = weights.iter().filter(|(at, _)| *at == CONSTANT).map(|(_, weight)| weight).sum();
         let offset = Extended::from(self.products.shifts[self.products.outcome()]) * on_constant.into();
         let value: Extended = shifted.iter().map(|&(at, weight)| weight * self.coefficients[at]).sum();
-        let row = |i: usize| shifted.iter().map(|&(j, weight)| weight * self.inverse[(i, j)]).sum::<Extended>();
+        let row = |i: usize| shifted.iter().map(|&(j, weight)| weight * covariance[(i, j)]).sum::<Extended>();
         let variance: Extended = shifted.iter().map(|&(i, weight)| weight * row(i)).sum();
-        Estimate { value: (value + offset).value(), se: (variance.value() * self.ms_error()).sqrt(), df }
+        Estimate { value: (value + offset).value(), se: (variance.value() * scale).sqrt(), df }
     }
 
     pub fn estimate(&self, column: usize) -> Estimate {
@@ -157,9 +226,4 @@ impl Fit {
             (*column, (1..on_others.len()).filter(|_| spread(*column) > 0.0).filter(matters).collect())
         })
     }
-}
-
-/// −2 log likelihood of a normal model, plus `penalty` for each coefficient and for the variance.
-pub(super) fn information_criterion(ss_error: f64, n: f64, rank: f64, penalty: f64) -> f64 {
-    n * ((std::f64::consts::TAU * ss_error / n).ln() + 1.0) + penalty * (rank + 1.0)
 }

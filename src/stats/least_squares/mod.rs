@@ -8,6 +8,7 @@
 mod cross_products;
 mod design;
 mod fit;
+pub mod robust;
 mod rowwise;
 pub mod selection;
 pub mod subsets;

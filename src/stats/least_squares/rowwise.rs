@@ -136,8 +136,12 @@ impl Fit {
 
     /// The variance of each row's predicted mean.
     pub fn prediction_variance(&self, design: &Design) -> Vec<f64> {
-        let ms_error = self.ms_error();
-        self.spread(design).into_iter().map(|spread| spread * ms_error).collect()
+        let (matrix, scale, _) = self.uncertainty();
+        design
+            .quadratic_form(matrix, &self.products.shifts, self.products.precision)
+            .into_iter()
+            .map(|spread| spread * scale)
+            .collect()
     }
 
     /// The rows that break the relation which made a column aliased. The data say nothing about them.

@@ -66,3 +66,87 @@ pub fn average_shares(products: &CrossProducts, terms: &[Vec<usize>]) -> Vec<f64
     });
     shares
 }
+
+/// The most terms that best subsets will search among.
+pub const MOST_SEARCHED_TERMS: usize = 40;
+
+/// The best model of one size.
+#[derive(Debug, Clone, Copy)]
+pub struct Subset {
+    /// A bit for each term that it has.
+    pub terms: u64,
+    pub ss_error: f64,
+}
+
+/// Branch and bound over the terms to drop (Furnival and Wilson 1974; Hofmann, Gatu and
+/// Kontoghiorghes 2007). Dropping a term never lowers the error, which rules whole branches out.
+struct BestSubsets<'a> {
+    is_allowed: &'a dyn Fn(u64) -> bool,
+    best: Vec<Subset>,
+}
+
+/// A term that may still be dropped, and its rows in the matrix.
+#[derive(Clone)]
+struct Free {
+    term: usize,
+    rows: std::ops::Range<usize>,
+}
+
+/// The matrix of the outcome and `kept`, after `dropped` has left the model.
+fn without(matrix: &Symmetric, dropped: &Free, kept: &[Free]) -> Symmetric {
+    let rows: Vec<usize> =
+        std::iter::once(0).chain(kept.iter().chain([dropped]).flat_map(|free| free.rows.clone())).collect();
+    let mut smaller = matrix.select(&rows);
+    for last in (rows.len() - dropped.rows.len()..rows.len()).rev() {
+        pivot_on(&mut smaller, last, true);
+        smaller.truncate(last);
+    }
+    smaller
+}
+
+fn laid_out(terms: impl Iterator<Item = (usize, usize)>) -> Vec<Free> {
+    let place = |end: &mut usize, (term, width): (usize, usize)| {
+        *end += width;
+        Some(Free { term, rows: *end - width..*end })
+    };
+    terms.scan(1, place).collect()
+}
+
+impl BestSubsets<'_> {
+    fn record(&mut self, terms: u64, ss_error: f64) {
+        let best = &mut self.best[terms.count_ones() as usize];
+        if ss_error < best.ss_error && (self.is_allowed)(terms) {
+            *best = Subset { terms, ss_error };
+        }
+    }
+
+    fn explore(&mut self, matrix: &Symmetric, free: Vec<Free>, terms: u64) {
+        let mut costs: Vec<(f64, Free)> =
+            free.into_iter().map(|free| (without(matrix, &free, &[])[(0, 0)].value(), free)).collect();
+        // The largest branches then lack the most useful terms, and are soonest ruled out.
+        costs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (errors, free): (Vec<f64>, Vec<Free>) = costs.into_iter().unzip();
+        let size = terms.count_ones() as usize;
+        for at in (0..free.len()).rev() {
+            let (smaller, later) = (terms & !(1 << free[at].term), &free[at + 1..]);
+            self.record(smaller, errors[at]);
+            if self.best[size - 1 - later.len()..size - 1].iter().any(|best| errors[at] < best.ss_error) {
+                self.explore(
+                    &without(matrix, &free[at], later),
+                    laid_out(later.iter().map(|free| (free.term, free.rows.len()))),
+                    smaller,
+                );
+            }
+        }
+    }
+}
+
+/// For each number of `terms` from 0, the allowed subset with the least error. `full` holds them all.
+pub fn best_subsets(full: &Sweep, terms: &[Vec<usize>], is_allowed: &dyn Fn(u64) -> bool) -> Vec<Subset> {
+    let (start, all) = (Remainder::of(full, terms.iter().flatten().copied()), (1 << terms.len()) - 1);
+    let mut search =
+        BestSubsets { is_allowed, best: vec![Subset { terms: 0, ss_error: f64::INFINITY }; terms.len() + 1] };
+    search.record(all, start.ss_error());
+    search.explore(&start.matrix, laid_out(terms.iter().map(Vec::len).enumerate()), all);
+    search.best
+}

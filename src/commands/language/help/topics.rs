@@ -85,6 +85,7 @@ pub static TOPICS: &[Topic] = &[
             ("log(y) ~ center(a)", "any function of a column"),
             ("y ~ I(a / b)", "arithmetic on columns"),
             ("y ~ category(g)", "number codes as groups"),
+            ("y ~ a then b + c", "blocks of a hierarchical model"),
             ("y ~ x + 0", "no intercept"),
         ],
         examples: &["example mtcars\nregress mpg ~ center(wt) * category(am)"],

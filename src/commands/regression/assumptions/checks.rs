@@ -151,6 +151,16 @@ impl<'a> Checks<'a> {
         let auxiliary = solve(&design, true, |products| Fit::new(products.clone(), fit.n));
         match (auxiliary.df_model(), if auxiliary.ss_total > 1e-20 * fit.n { fit.n * auxiliary.r2() } else { 0.0 }) {
             (0.0, _) => Check::impossible("There is no predictor for the spread to change with."),
+            (df, statistic) if self.linear.errors.description().is_some() => {
+                let p = chi2_tail(statistic, df);
+                let evidence = prose!("Breusch-Pagan χ² = {}, {}.", format!("{statistic:.2}"), Prose::p(p)).plain(3);
+                Check {
+                    statistic,
+                    p,
+                    verdict: Verdict::NotApplicable,
+                    advice: format!("{evidence} The model's standard errors do not assume equal variances."),
+                }
+            }
             (df, statistic) => self.tested(
                 "Breusch-Pagan χ²",
                 statistic,

@@ -1,10 +1,10 @@
 //! The tables and equations of a linear model.
 
-use super::selection_tables;
+use super::{comparison_tables, selection_tables};
 use crate::commands::options::tail_words;
-use crate::model::{Coefficient, Linear, Sample};
+use crate::model::{Coefficient, Linear, Method, Sample};
 use crate::report::{Prose, Report, Style, Table, prose};
-use crate::stats::distributions::{Estimate, Tail, interval_reach};
+use crate::stats::distributions::{Estimate, Tail};
 
 /// An equation with more terms than this is easier to read as the table.
 const LONGEST_EQUATION: usize = 16;
@@ -12,15 +12,19 @@ const LONGEST_EQUATION: usize = 16;
 pub fn report(linear: &Linear, level: f64, tail: Tail) -> Report {
     let mut report = Report::titled(prose!("Regression: {}", linear.sample.formula()));
     if let Some(selected) = &linear.selected {
-        report.add(selection_tables::steps(selected));
-        report.notes.push(selection_tables::caution(selected));
+        report.add(selection_tables::steps(selected, &linear.offered));
     }
+    report.notes.extend((!matches!(linear.method, Method::Enter)).then(|| selection_tables::caution(&linear.kept)));
+    report.blocks.extend(
+        [comparison_tables::subsets(linear), comparison_tables::blocks(linear)].into_iter().flatten().map(Into::into),
+    );
     let coefficients = linear.sample.coefficients();
     report.add(summary(linear));
     report.add(anova(linear));
     report.add(coefficient_table(linear, &coefficients, level, tail));
+    report.blocks.extend(comparison_tables::terms(linear).map(Into::into));
     if let Some(selected) = &linear.selected {
-        report.add(selection_tables::excluded(selected));
+        report.add(selection_tables::excluded(selected, &linear.offered));
     }
     if coefficients.len() <= LONGEST_EQUATION {
         report.heading(prose!("Equation"));
@@ -29,7 +33,8 @@ pub fn report(linear: &Linear, level: f64, tail: Tail) -> Report {
     report
 }
 
-fn summary(Linear { sample, fit, .. }: &Linear) -> Table {
+fn summary(linear: &Linear) -> Table {
+    let Linear { sample, fit, .. } = linear;
     let test = fit.f_test();
     let hidden = |table: Table, key, style, value| table.numbers(key, "", style, [value]).shown_if(false);
     let table = Table::new("summary", "Model summary")
@@ -43,13 +48,15 @@ fn summary(Linear { sample, fit, .. }: &Linear) -> Table {
         .into_iter()
         .fold(table, |table, (key, value)| hidden(table, key, Style::Statistic, value));
     table
-        .numbers("aic", "AIC", Style::Statistic, [fit.criterion(2.0)])
-        .numbers("bic", "BIC", Style::Statistic, [fit.criterion(fit.n.ln())])
-        .numbers("durbin_watson", "Durbin-Watson", Style::Statistic, [fit.durbin_watson(&sample.design)])
+        .numbers("aic", "AIC", Style::Statistic, [linear.criterion(fit, 2.0)])
+        .numbers("bic", "BIC", Style::Statistic, [linear.criterion(fit, fit.n.ln())])
+        .numbers("durbin_watson", "Durbin-Watson", Style::Statistic, [if sample.weights_are_counts { f64::NAN } else { fit.durbin_watson(&sample.design) }])
+.shown_if(!sample.weights_are_counts)
+.footnote(sample.design.weights.as_ref().map(|_| if sample.weights_are_counts { prose!("Each row counts as often as its count says.") } else { prose!("Sums of squares are weighted.") }))
         .footnote((!sample.intercept).then(|| prose!("With no intercept, *R*² is uncentred: it measures variation about zero, and cannot be compared with the usual one.")))
 }
 
-fn anova(Linear { fit, .. }: &Linear) -> Table {
+fn anova(Linear { fit, errors, .. }: &Linear) -> Table {
     let (test, blank) = (fit.f_test(), f64::NAN);
     Table::new("anova", "Analysis of variance")
         .labels("source", "Source", ["model", "error", "total"])
@@ -58,20 +65,22 @@ fn anova(Linear { fit, .. }: &Linear) -> Table {
         .numbers("ms", "*MS*", Style::Estimate, [fit.ss_model / fit.df_model(), fit.ss_error / fit.df_error(), blank])
         .numbers("f", "*F*", Style::Statistic, [test.f, blank, blank])
         .numbers("p", "*p*", Style::P, [test.p(), blank, blank])
+        .footnote(errors.description().map(|_| {
+            prose!(
+                "*F* is a Wald test with the same standard errors as the coefficients, and {} and {} *df*.",
+                Style::Count.of(test.df1),
+                Style::Count.of(test.df2)
+            )
+        }))
 }
 
-fn coefficient_table(
-    Linear { sample, fit, .. }: &Linear,
-    coefficients: &[Coefficient],
-    level: f64,
-    tail: Tail,
-) -> Table {
+fn coefficient_table(linear: &Linear, coefficients: &[Coefficient], level: f64, tail: Tail) -> Table {
+    let Linear { sample, fit, errors, .. } = linear;
     let estimates: Vec<Estimate> = coefficients.iter().map(|coefficient| fit.estimate(coefficient.column)).collect();
     let betas = coefficients
         .iter()
         .zip(&estimates)
         .map(|(coefficient, estimate)| estimate.value * fit.standardizer(coefficient.column));
-    let reach = interval_reach(level, estimates.first().map_or(f64::NAN, |estimate| estimate.df));
     Table::new("coefficients", "Coefficients")
         .labels("term", "Term", coefficients.iter().map(|coefficient| &coefficient.label))
         .numbers("b", "*b*", Style::Estimate, estimates.iter().map(|estimate| estimate.value))
@@ -79,10 +88,15 @@ fn coefficient_table(
         .numbers("beta", "β", Style::Ratio, betas)
         .numbers("t", "*t*", Style::Statistic, estimates.iter().map(Estimate::t))
         .numbers("p", "*p*", Style::P, estimates.iter().map(|estimate| estimate.p(tail)))
-        .interval(level, Style::Estimate, estimates.iter().map(|estimate| estimate.interval(reach)))
+        .interval(
+            level,
+            Style::Estimate,
+            linear.intervals(coefficients.iter().map(|coefficient| coefficient.column), level),
+        )
         .numbers("vif", "VIF", Style::Statistic, coefficients.iter().map(|coefficient| fit.vif(coefficient.column)))
         .shown_if(fit.df_model() > 1.0)
         .footnote(references(sample))
+        .footnote(errors.description())
         .footnote((tail != Tail::Two).then(|| prose!("*p* is {}. The intervals are two-sided.", tail_words(tail))))
 }
 

@@ -1,0 +1,206 @@
+//! Weights, and the ways to estimate a model's standard errors.
+
+use super::{Influence, Linear, Measure, Sample};
+use crate::Activity;
+use crate::data::{Cell, Column, Factor, Numbers};
+use crate::diagnostic::{Result, count, fail};
+use crate::report::{Note, Prose, prose};
+use crate::runtime::{Scope, Variable};
+use crate::stats::distributions::interval_reach;
+use crate::stats::least_squares::Fit;
+use crate::stats::least_squares::robust::{Units, bootstrap, covariance, percentile_interval};
+
+/// What is asked for.
+pub struct ErrorRequest<'a> {
+    /// The number in HC0 to HC3.
+    pub consistent: Option<u8>,
+    pub reps: Option<usize>,
+    pub cluster: Option<&'a Variable>,
+}
+
+/// What was done.
+#[derive(Debug)]
+pub enum Errors {
+    Classical,
+    Sandwich(Prose),
+    /// With each sample's coefficients.
+    Bootstrap(Prose, Vec<Vec<f64>>),
+}
+
+impl Errors {
+    pub fn description(&self) -> Option<Prose> {
+        match self {
+            Errors::Classical => None,
+            Errors::Sandwich(words) | Errors::Bootstrap(words, _) => Some(words.clone()),
+        }
+    }
+}
+
+impl Sample {
+    /// Checks weights or counts. A row with 0 is not in the sample, so it becomes missing.
+    pub fn usable_weights(scope: Scope, given: Variable, are_counts: bool) -> Result<Variable> {
+        let values = given.numbers()?;
+        if let Some(row) = values.iter().position(|&weight| weight < 0.0 || (are_counts && weight.fract() > 0.0)) {
+            let advice = if are_counts {
+                "Counts are whole numbers from 0. For precisions, use weights=."
+            } else {
+                "A weight cannot be negative."
+            };
+            fail!(given.span, "bad_value", "`{}` is {} in row {}", given.label, Cell::Number(values[row]), scope.frame()?.row_number(row); "{advice}");
+        }
+        let label =
+            if values.contains(&0.0) { format!("a value of {} above 0", given.label) } else { given.label.clone() };
+        Ok(Variable {
+            column: Column::numbers(values.iter().map(|&weight| if weight == 0.0 { f64::NAN } else { weight })),
+            label,
+            ..given
+        })
+    }
+
+    /// The number of cases that the rows stand for.
+    pub fn observations(&self) -> f64 {
+        self.weights()
+            .filter(|_| self.weights_are_counts)
+            .map_or(self.len() as f64, |counts| crate::stats::descriptives::sum(&counts))
+    }
+
+    /// What a bootstrap of these rows draws.
+    pub fn units<'a>(&self, clusters: Option<&'a Factor>) -> Units<'a> {
+        match clusters {
+            Some(clusters) => Units::Clusters(&clusters.codes, clusters.level_count()),
+            None if self.weights_are_counts => Units::Counted,
+            None => Units::Rows,
+        }
+    }
+}
+
+/// Warns of bootstrap samples that gave no fit, and refuses when too few are left.
+pub fn check_draws(scope: Scope, usable: usize, reps: usize) -> Result<()> {
+    if usable * 2 < reps {
+        fail!("too_few_rows", "Only {usable} of {} could be fitted", count(reps, "bootstrap sample"); "There are too few rows, or a level is too rare, for the bootstrap. Use fewer terms, or merge rare levels.");
+    }
+    if usable < reps {
+        scope.effects.note(Note::warning(
+            "samples_dropped",
+            format!(
+                "{} lacked the variety to fit every term, and are not used.",
+                count(reps - usable, "bootstrap sample")
+            ),
+        ));
+    }
+    Ok(())
+}
+
+impl Linear {
+    pub fn estimate_errors(&mut self, scope: Scope, activity: &Activity, request: &ErrorRequest) -> Result<()> {
+        if self.fit.is_perfect()
+            || (request.consistent.is_none() && request.reps.is_none() && request.cluster.is_none())
+        {
+            return Ok(());
+        }
+        let clusters = request.cluster.map(|cluster| self.clusters(scope, cluster)).transpose()?;
+        let mut blocks = std::mem::take(&mut self.earlier_blocks);
+        for (sample, fit) in &mut blocks {
+            adjust(sample, fit, request, clusters.as_ref(), scope, activity)?;
+        }
+        let draws = adjust(&self.sample, &mut self.fit, request, clusters.as_ref(), scope, activity)?;
+        let by = request
+            .cluster
+            .zip(clusters)
+            .map(|(cluster, found)| format!("{} of {}", count(found.level_count(), "cluster"), cluster.label));
+        self.errors = match (draws, by) {
+            (Some(draws), by) => Errors::Bootstrap(
+                prose!(
+                    "Standard errors and percentile intervals are from {} bootstrap samples{}.",
+                    draws.len(),
+                    by.map_or(String::new(), |by| format!(" of the {by}"))
+                ),
+                draws,
+            ),
+            (None, Some(by)) => Errors::Sandwich(prose!(
+                "Standard errors allow for the {} (CR1), with {} *df*.",
+                by,
+                self.fit.estimate(0).df as usize
+            )),
+            _ => Errors::Sandwich(prose!(
+                "Standard errors allow for unequal variances (HC{}).",
+                usize::from(request.consistent.unwrap_or(0))
+            )),
+        };
+        self.earlier_blocks = blocks;
+        Ok(())
+    }
+
+    fn clusters(&self, scope: Scope, cluster: &Variable) -> Result<Factor> {
+        let found = Factor::of(&cluster.column.take(&self.sample.design.rows));
+        match found.level_count() {
+            1 => {
+                fail!(cluster.span, "bad_value", "Every row is in the same cluster of `{}`", cluster.label; "Clustered errors need several clusters, and ideally 30 or more.")
+            }
+            many if many * self.sample.design.width() > 100_000_000 => {
+                fail!(cluster.span, "too_large", "{} are too many for a model this wide", count(many, "cluster"); "Use fewer terms or fewer clusters.")
+            }
+            few @ ..20 => scope.effects.note(Note::warning(
+                "few_clusters",
+                format!("With only {few} clusters the standard errors are rough, and usually too small."),
+            )),
+            _ => {}
+        }
+        Ok(found)
+    }
+
+    /// A coefficient's interval: from the percentiles of the bootstrap if there was one.
+    pub fn intervals(&self, columns: impl Iterator<Item = usize>, level: f64) -> Vec<(f64, f64)> {
+        let reach = interval_reach(level, self.fit.estimate(0).df);
+        let interval = |column: usize| match &self.errors {
+            Errors::Bootstrap(_, draws) if self.fit.holds(column) => {
+                percentile_interval(draws.iter().map(|draw| self.fit.unshifted(draw, column)).collect(), level)
+            }
+            _ => self.fit.estimate(column).interval(reach),
+        };
+        columns.map(interval).collect()
+    }
+}
+
+/// Gives `fit` its covariance, and returns the bootstrap's coefficients if there are any.
+fn adjust(
+    sample: &Sample,
+    fit: &mut Fit,
+    request: &ErrorRequest,
+    clusters: Option<&Factor>,
+    scope: Scope,
+    activity: &Activity,
+) -> Result<Option<Vec<Vec<f64>>>> {
+    let design = sample.design.compact();
+    let df = clusters.map_or(fit.df_error(), |clusters| (clusters.level_count() - 1) as f64);
+    let (matrix, draws) = match (request.reps, clusters) {
+        (Some(reps), _) => {
+            let plan = (reps, scope.stream(), &Activity::start(Some(activity), reps as u64));
+            let draws =
+                bootstrap((&design, &fit.products), sample.units(clusters), plan, |products| fit.refitted(products))?;
+            check_draws(scope, draws.len(), reps)?;
+            (covariance(&draws), Some(draws))
+        }
+        (None, Some(clusters)) => (fit.clustered(&design, &clusters.codes, clusters.level_count()), None),
+        (None, None) => (fit.sandwich(&design, squared_scores(sample, fit, request.consistent.unwrap_or(0))?), None),
+    };
+    fit.set_covariance(matrix, df);
+    Ok(draws)
+}
+
+/// MacKinnon and White's (1985) weights on the rows.
+fn squared_scores(sample: &Sample, fit: &Fit, kind: u8) -> Result<Vec<f64>> {
+    let (influence, weights) = (Influence::new(sample, fit), sample.weights());
+    let leverage = if kind >= 2 { influence.measure(Measure::Leverage) } else { Numbers::default() };
+    if let Some(row) = leverage.iter().position(|&h| h == 1.0) {
+        fail!("bad_value", "HC{kind} is undefined, because row {} alone determines a coefficient", sample.fitted_rows().row_number(row); "Use se=hc1, or merge a level that has only one row.");
+    }
+    let inflation = |row: usize| match kind {
+        0 => 1.0,
+        1 => fit.n / fit.df_error(),
+        _ => (1.0 - leverage[row]).powi(1 - i32::from(kind)),
+    };
+    Ok(crate::parallel::tabulate(sample.len(), |row| {
+        influence.scaled[row].powi(2) * weights.as_ref().map_or(1.0, |weights| weights[row]) * inflation(row)
+    }))
+}
