@@ -109,7 +109,7 @@ macro_rules! areas {
     )*};
 }
 
-areas!(core, nist, lectures, files, shaping, models, groups);
+areas!(core, nist, lectures, files, shaping, models, groups, further);
 
 /// Repeating the rows leaves the coefficients as they are, and takes the large jobs' path.
 #[test]

@@ -1,16 +1,16 @@
-"""The workloads in polars and numpy. Each prints the numbers that are compared."""
+"""The workloads in polars and numpy. Each imports only what it needs, and prints the numbers that are compared."""
 
 import sys
 from collections.abc import Callable
 from typing import Any
-
-import polars as pl
 
 Numbers = Any
 FIVE = ["x1", "x2", "x3", "x4", "x5"]
 
 
 def centred_products(path: str) -> tuple[int, Numbers, Numbers]:
+    import polars as pl
+
     data = (pl.read_parquet(path) if path.endswith(".parquet") else pl.read_csv(path)).to_numpy(writable=True)
     means = data.mean(axis=0)
     data -= means
@@ -51,6 +51,7 @@ def forward(path: str) -> Numbers:
 
 def pairwise(path: str) -> Numbers:
     import numpy as np
+    import polars as pl
 
     data = pl.read_csv(path).to_numpy(writable=True)
     gaps = np.isnan(data)
@@ -63,13 +64,50 @@ def pairwise(path: str) -> Numbers:
 
 
 def kendall(path: str) -> Numbers:
+    import polars as pl
     from scipy.stats import kendalltau
 
     data = pl.read_csv(path, columns=["y", "x1"])
     return [kendalltau(data["y"].to_numpy(), data["x1"].to_numpy()).statistic]
 
 
-JOBS: dict[str, Callable[[str], Numbers]] = {job.__name__: job for job in [regress, forward, pairwise, kendall]}
+def bootstrap(path: str) -> Numbers:
+    import numpy as np
+
+    data = np.loadtxt(path, delimiter=",", skiprows=1)
+    n = len(data)
+    both = np.column_stack([np.ones(n), data[:, 1:], data[:, 0]])
+    random = np.random.default_rng(1)
+    draws = np.empty((10_000, data.shape[1]))
+    for rep in range(len(draws)):
+        sample = both.take(random.integers(0, n, n), axis=0)
+        products = sample.T @ sample
+        draws[rep] = np.linalg.solve(products[:-1, :-1], products[:-1, -1])
+    return draws.std(axis=0, ddof=1)
+
+
+def logistic(path: str) -> Numbers:
+    import numpy as np
+    import polars as pl
+
+    data = pl.read_csv(path, columns=[*FIVE, "event"])
+    x, y = data.select(pl.lit(1.0), *FIVE).to_numpy(), data["event"].to_numpy()
+    b, step = np.zeros(6), np.ones(6)
+    while abs(step).max() > 1e-8:
+        p = 1 / (1 + np.exp(-(x @ b)))
+        step = np.linalg.solve((x.T * (p * (1 - p))) @ x, x.T @ (y - p))
+        b += step
+    return b
+
+
+def summarize(path: str) -> Numbers:
+    import polars as pl
+
+    rows = pl.scan_csv(path).with_columns(v=pl.col("x1") * pl.col("x2") + pl.col("x3")).filter(pl.col("x4") > 0)
+    return rows.group_by("g").agg(m=pl.col("v").mean(), s=pl.col("y").std(), n=pl.len()).sort("g").collect()["m"]
+
+
+JOBS: list[Callable[[str], Numbers]] = [regress, forward, pairwise, kendall, bootstrap, logistic, summarize]
 
 if __name__ == "__main__":
-    print(*JOBS[sys.argv[1]](sys.argv[2]))
+    print(*next(job for job in JOBS if job.__name__ == sys.argv[1])(sys.argv[2]))

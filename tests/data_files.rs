@@ -1,0 +1,116 @@
+//! Files as people save them, and as statscript saves them.
+
+mod support;
+
+use std::fs;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use support::{last_in, run_in};
+
+fn loaded(text: impl AsRef<[u8]>, options: &str, then: &str) -> (Vec<Value>, Option<Box<statscript::Failure>>) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("f.csv"), text).unwrap();
+    run_in(folder.path(), &format!("load \"f.csv\" {options}\n{then}"))
+}
+
+#[test]
+fn untidy_files_give_the_clean_files_values() {
+    let utf16: Vec<u8> = "\u{feff}id\tx\tday\na\t1200.5\t2024-01-31\nb\t-3\t2024-02-01\nc\t\t2024-03-05\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [&[u8]; 10] = [
+        b"id,x,day\ra,1200.5,2024-01-31\rb,-3,2024-02-01\rc,NA,2024-03-05",
+        b"id;x;day\r\na;1.200,5;31.01.2024\r\nb;-3;01.02.2024\r\n\r\nc;#N/A;05.03.2024\r\n;;\r\n",
+        b"id    x       day\na     1200.5  1/31/2024\nb     -3      2/1/2024\nc     .       3/5/2024\n",
+        b"Survey\nExported,2024-05-01\n\nid,x,day\n,(kg),\na,\"1,200.5\",31 Jan 2024\nb,(3),1 Feb 2024\nc,,5 Mar 2024\nTotal,1197.5,\n\nSource: us\n",
+        b",Measures,\nID,X,Day\na,1200.5,2024/01/31\nb,-3,2024/02/01\nc,n/a,2024/03/05\n",
+        b"x day\n\"a\" 1200.5 2024-01-31\n\"b\" -3 2024-02-01\n\"c\" NA 2024-03-05\n",
+        b"| id | x | day |\n|---|---|---|\n| a | 1200.5 | 2024-01-31 |\n| b | -3 | 2024-02-01 |\n| c | | 2024-03-05 |\n",
+        b"id,x,day\nWho,How much?,When?\n{\"ImportId\":1},{\"ImportId\":2},{\"ImportId\":3}\na,1200.5,2024-01-31\nb,-3,2024-02-01\nc,,2024-03-05\n",
+        b"id,x,day,\n5'10\",$1200.50,31/01/2024,\nZo\xe9,-$3,01/02/2024,\nc,,05/03/2024,\n",
+        &utf16,
+    ];
+    for file in files {
+        let (results, failure) = loaded(file, "", "print x, day");
+        let expected = json!([[1200.5, -3, null], ["2024-01-31", "2024-02-01", "2024-03-05"]]);
+        assert_eq!(results.last().map(|last| &last["values"]), Some(&expected), "{}\n{failure:?}", String::from_utf8_lossy(file));
+    }
+}
+
+#[test]
+fn an_ambiguous_column_holds_up_only_the_work_that_uses_it() {
+    let file = "x,day,amount\n1,03/04/2025,\"1,234\"\n2,05/06/2025,\"2,500\"\n";
+    assert!(loaded(file, "", "print mean(x)").1.is_none());
+    assert!(loaded(file, "", "print month(day)").1.unwrap().help.unwrap().contains("dates=dmy"));
+    assert!(loaded(file, "", "print number(amount)").1.unwrap().help.unwrap().contains("decimal="));
+    assert_eq!(loaded(file, "dates=mdy decimal=\".\"", "print month(day), amount").0[1]["values"], json!([[3, 5], [1234, 2500]]));
+    assert_eq!(loaded("x\n1,5\n2,25\n", "", "").1.unwrap().code, "ambiguous_file");
+    assert_eq!(loaded("x\n1,5\n1,25\n", "", "print x").0[1]["values"], json!([[1.5, 1.25]]));
+}
+
+#[test]
+fn damage_is_reported_with_its_line() {
+    let long = "a,b\n".to_string() + &"1,2\r\n".repeat(400_000);
+    for (file, line) in [("a,b,c\n1,2,3\n4,5,6\n7,8".into(), "Line 4"), ("a,b\n1,x\n2,\"y\n3,z\n".into(), "Line 3"), (long + "3\n4,5\n", "Line 400,002")] {
+        let failure = loaded(String::as_bytes(&file), "", "").1.unwrap();
+        assert!(failure.message.starts_with(line), "{failure:?}");
+    }
+}
+
+#[test]
+fn a_damaged_binary_file_is_an_error_and_never_fewer_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["p.sav", "p.xlsx", "p.parquet"] {
+        last_in(folder.path(), &format!("example penguins\nsave \"{name}\""));
+        let whole = fs::read(folder.path().join(name)).unwrap();
+        for tenths in 1..10 {
+            fs::write(folder.path().join(name), &whole[..whole.len() * tenths / 10]).unwrap();
+            assert_eq!(run_in(folder.path(), &format!("load \"{name}\"")).1.map(|failure| failure.code), Some("bad_file"), "{name} {tenths}");
+        }
+    }
+}
+
+#[test]
+fn saving_never_changes_a_file_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["v.csv", "v.tsv", "v.xlsx", "v.sav", "v.parquet"] {
+        let save = |then: &str| run_in(folder.path(), &format!("example voice\nsave \"{name}\"\n{then}")).1.map(|failure| failure.code);
+        assert_eq!(save(&format!("save \"{name}\"")), None);
+        let before = fs::read(folder.path().join(name)).unwrap();
+        assert_eq!(save(&format!("save \"{name}\" where height > 50")), Some("file_exists"));
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), before);
+        assert_eq!(save(&format!("save \"{name}\" where height > 50 replace=true")), None);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 5, "no draft is left behind");
+}
+
+#[test]
+fn labels_survive_where_the_format_has_them() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["l.sav", "l.parquet"] {
+        let script = format!("example mtcars\nlabel cyl \"Cylindrée\" values=[4, 6, 8] labels=[\"few\", \"some\", \"many\"]\nsave \"{name}\"\nload \"{name}\"\n");
+        let listed = &last_in(folder.path(), &format!("{script}columns cyl"))["tables"]["columns"][0];
+        assert_eq!([&listed["label"], &listed["values"]], ["Cylindrée", "4 = few, 6 = some, 8 = many"]);
+        assert_eq!(run_in(folder.path(), &format!("{script}regress mpg ~ cyl")).1.unwrap().code, "ambiguous_codes");
+    }
+}
+
+const TEXTS: [&str; 14] = ["a", "=1+1", "-x", "@b", "007", "1,5", "NA", "true", "2024-01-31", "café, \"bis\"", "'=q", "x;y|z", "N/A", "Total"];
+
+proptest! {
+    #![proptest_config(support::seeded(40))]
+
+    #[test]
+    fn save_then_load_is_the_identity(
+        rows in proptest::collection::vec((proptest::option::of(any::<f64>()), proptest::option::of(0..TEXTS.len()), -40_000..40_000, 0..2), 1..7),
+        ending in proptest::sample::select(&["csv", "tsv", "xlsx", "sav", "parquet"][..]),
+    ) {
+        let list = |items: Vec<String>| format!("[{}]", items.join(", "));
+        let numbers = list(rows.iter().map(|row| row.0.filter(|value| value.abs() < 1e300).map_or("missing".into(), |value| format!("{value:e}"))).collect());
+        let texts = list(rows.iter().map(|row| row.1.map_or("missing".into(), |at| format!("\"{}\"", TEXTS[at].replace('"', "\"\"")))).collect());
+        let days = list(rows.iter().map(|row| format!("{} + {} / 4", row.2, row.3)).collect());
+        let made = format!("simulate n={}\ncompute x = {numbers}, t = {texts}, d = date(1970, 1, 1) + {days}\n", rows.len());
+        let folder = tempfile::tempdir().unwrap();
+        let [before, after] = [String::new(), format!("save \"o.{ending}\"\nload \"o.{ending}\"\n")].map(|trip| last_in(folder.path(), &format!("{made}{trip}show"))["tables"].clone());
+        prop_assert_eq!(before, after);
+    }
+}
