@@ -16,7 +16,10 @@ fn loaded(text: impl AsRef<[u8]>, options: &str, then: &str) -> (Vec<Value>, Opt
 
 #[test]
 fn untidy_files_give_the_clean_files_values() {
-    let utf16: Vec<u8> = "\u{feff}id\tx\tday\na\t1200.5\t2024-01-31\nb\t-3\t2024-02-01\nc\t\t2024-03-05\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}id\tx\tday\na\t1200.5\t2024-01-31\nb\t-3\t2024-02-01\nc\t\t2024-03-05\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let files: [&[u8]; 10] = [
         b"id,x,day\ra,1200.5,2024-01-31\rb,-3,2024-02-01\rc,NA,2024-03-05",
         b"id;x;day\r\na;1.200,5;31.01.2024\r\nb;-3;01.02.2024\r\n\r\nc;#N/A;05.03.2024\r\n;;\r\n",
@@ -32,7 +35,12 @@ fn untidy_files_give_the_clean_files_values() {
     for file in files {
         let (results, failure) = loaded(file, "", "print x, day");
         let expected = json!([[1200.5, -3, null], ["2024-01-31", "2024-02-01", "2024-03-05"]]);
-        assert_eq!(results.last().map(|last| &last["values"]), Some(&expected), "{}\n{failure:?}", String::from_utf8_lossy(file));
+        assert_eq!(
+            results.last().map(|last| &last["values"]),
+            Some(&expected),
+            "{}\n{failure:?}",
+            String::from_utf8_lossy(file)
+        );
     }
 }
 
@@ -42,7 +50,10 @@ fn an_ambiguous_column_holds_up_only_the_work_that_uses_it() {
     assert!(loaded(file, "", "print mean(x)").1.is_none());
     assert!(loaded(file, "", "print month(day)").1.unwrap().help.unwrap().contains("dates=dmy"));
     assert!(loaded(file, "", "print number(amount)").1.unwrap().help.unwrap().contains("decimal="));
-    assert_eq!(loaded(file, "dates=mdy decimal=\".\"", "print month(day), amount").0[1]["values"], json!([[3, 5], [1234, 2500]]));
+    assert_eq!(
+        loaded(file, "dates=mdy decimal=\".\"", "print month(day), amount").0[1]["values"],
+        json!([[3, 5], [1234, 2500]])
+    );
     assert_eq!(loaded("x\n1,5\n2,25\n", "", "").1.unwrap().code, "ambiguous_file");
     assert_eq!(loaded("x\n1,5\n1,25\n", "", "print x").0[1]["values"], json!([[1.5, 1.25]]));
 }
@@ -50,7 +61,11 @@ fn an_ambiguous_column_holds_up_only_the_work_that_uses_it() {
 #[test]
 fn damage_is_reported_with_its_line() {
     let long = "a,b\n".to_string() + &"1,2\r\n".repeat(400_000);
-    for (file, line) in [("a,b,c\n1,2,3\n4,5,6\n7,8".into(), "Line 4"), ("a,b\n1,x\n2,\"y\n3,z\n".into(), "Line 3"), (long + "3\n4,5\n", "Line 400,002")] {
+    for (file, line) in [
+        ("a,b,c\n1,2,3\n4,5,6\n7,8".into(), "Line 4"),
+        ("a,b\n1,x\n2,\"y\n3,z\n".into(), "Line 3"),
+        (long + "3\n4,5\n", "Line 400,002"),
+    ] {
         let failure = loaded(String::as_bytes(&file), "", "").1.unwrap();
         assert!(failure.message.starts_with(line), "{failure:?}");
     }
@@ -64,7 +79,11 @@ fn a_damaged_binary_file_is_an_error_and_never_fewer_rows() {
         let whole = fs::read(folder.path().join(name)).unwrap();
         for tenths in 1..10 {
             fs::write(folder.path().join(name), &whole[..whole.len() * tenths / 10]).unwrap();
-            assert_eq!(run_in(folder.path(), &format!("load \"{name}\"")).1.map(|failure| failure.code), Some("bad_file"), "{name} {tenths}");
+            assert_eq!(
+                run_in(folder.path(), &format!("load \"{name}\"")).1.map(|failure| failure.code),
+                Some("bad_file"),
+                "{name} {tenths}"
+            );
         }
     }
 }
@@ -73,7 +92,9 @@ fn a_damaged_binary_file_is_an_error_and_never_fewer_rows() {
 fn saving_never_changes_a_file_unasked() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["v.csv", "v.tsv", "v.xlsx", "v.sav", "v.parquet"] {
-        let save = |then: &str| run_in(folder.path(), &format!("example voice\nsave \"{name}\"\n{then}")).1.map(|failure| failure.code);
+        let save = |then: &str| {
+            run_in(folder.path(), &format!("example voice\nsave \"{name}\"\n{then}")).1.map(|failure| failure.code)
+        };
         assert_eq!(save(&format!("save \"{name}\"")), None);
         let before = fs::read(folder.path().join(name)).unwrap();
         assert_eq!(save(&format!("save \"{name}\" where height > 50")), Some("file_exists"));
@@ -87,14 +108,31 @@ fn saving_never_changes_a_file_unasked() {
 fn labels_survive_where_the_format_has_them() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["l.sav", "l.parquet"] {
-        let script = format!("example mtcars\nlabel cyl \"Cylindrée\" values=[4, 6, 8] labels=[\"few\", \"some\", \"many\"]\nsave \"{name}\"\nload \"{name}\"\n");
+        let script = format!(
+            "example mtcars\nlabel cyl \"Cylindrée\" values=[4, 6, 8] labels=[\"few\", \"some\", \"many\"]\nsave \"{name}\"\nload \"{name}\"\n"
+        );
         let listed = &last_in(folder.path(), &format!("{script}columns cyl"))["tables"]["columns"][0];
         assert_eq!([&listed["label"], &listed["values"]], ["Cylindrée", "4 = few, 6 = some, 8 = many"]);
         assert_eq!(run_in(folder.path(), &format!("{script}regress mpg ~ cyl")).1.unwrap().code, "ambiguous_codes");
     }
 }
 
-const TEXTS: [&str; 14] = ["a", "=1+1", "-x", "@b", "007", "1,5", "NA", "true", "2024-01-31", "café, \"bis\"", "'=q", "x;y|z", "N/A", "Total"];
+const TEXTS: [&str; 14] = [
+    "a",
+    "=1+1",
+    "-x",
+    "@b",
+    "007",
+    "1,5",
+    "NA",
+    "true",
+    "2024-01-31",
+    "café, \"bis\"",
+    "'=q",
+    "x;y|z",
+    "N/A",
+    "Total",
+];
 
 proptest! {
     #![proptest_config(support::seeded(40))]

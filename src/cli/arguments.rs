@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
 /// A small language for statistical analysis. With no script, it starts a prompt.
-#[derive(Parser)]
+#[derive(Parser, Clone)]
 #[command(name = "statscript", version, disable_help_subcommand = true)]
 #[command(after_help = "For the commands of the language: statscript -e help")]
 pub struct Arguments {
@@ -31,6 +31,10 @@ pub struct Arguments {
     #[arg(long, global = true)]
     pub format: Option<Format>,
 
+    /// Write the results to a file: .txt, .json, .md, .html, .tex or .docx
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
@@ -40,10 +44,23 @@ pub struct Arguments {
     pub plain: bool,
 }
 
-#[derive(Subcommand)]
+#[derive(Subcommand, Clone)]
 pub enum Action {
     /// Run a script
     Run { script: PathBuf },
+    /// List a script's mistakes, without running an analysis or writing a file
+    Check { script: PathBuf },
+    /// Store a script's results and the hashes of its inputs beside it
+    Record { script: PathBuf },
+    /// Run a recorded script again, and list what has changed
+    Verify { script: PathBuf },
+    /// Run the stat blocks of a Markdown file, and put their results in place
+    Render {
+        lecture: PathBuf,
+        /// Make an HTML deck, with --- between slides
+        #[arg(long)]
+        slides: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -51,6 +68,10 @@ pub enum Format {
     Text,
     Json,
     Markdown,
+    Html,
+    Latex,
+    #[value(skip)]
+    Word,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

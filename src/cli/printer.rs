@@ -54,7 +54,7 @@ impl Printer {
         Screen { width: width.max(20), colour, ascii: self.plain }
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         self.progress.clear();
         if self.broken.is_none() {
             self.broken =
@@ -71,14 +71,31 @@ impl Printer {
     }
 
     pub fn output(&mut self, output: &Output) {
-        match self.format {
-            Format::Json => self.write(|out| output.write_json(out)),
-            Format::Markdown => self.write(|out| out.write_all(output.markdown().as_bytes())),
-            Format::Text => {
-                self.say(&output.text(self.screen(self.is_terminal)));
-                output.warnings().iter().for_each(|note| self.complain(|screen| terminal::warning(note, screen)));
-            }
+        if self.format == Format::Json {
+            return self.write(|out| output.write_json(out));
         }
+        self.say(&output.text(self.screen(self.is_terminal)));
+        self.warnings(output);
+    }
+
+    pub fn warnings(&mut self, output: &Output) {
+        output.warnings().iter().for_each(|note| self.complain(|screen| terminal::warning(note, screen)));
+    }
+
+    /// One line about the program's own work. It keeps out of the way of JSON.
+    pub fn status(&mut self, line: &str) {
+        let line = format!("{}\n", visible(line));
+        if self.format == Format::Json {
+            self.complain(|_| line)
+        } else {
+            self.write(|out| out.write_all(line.as_bytes()))
+        }
+    }
+
+    /// Reports a mistake that has no place in a script.
+    pub fn refusal(&mut self, mistake: &crate::diagnostic::Diagnostic, exit: Exit) -> Exit {
+        self.wrong_call(&format!("{}. {}", mistake.message, mistake.help.as_deref().unwrap_or_default()));
+        exit
     }
 
     /// Writes text, with an empty line between it and its neighbour if either is tall.

@@ -1,5 +1,6 @@
 //! One file for each command, in folders by topic. To add a command, declare it and list it here.
 
+mod apa;
 mod data;
 mod describing;
 mod explain;
@@ -62,6 +63,7 @@ pub static ALL: &[&Command] = &[
     &regression::assumptions::COMMAND,
     &plot::COMMAND,
     &explain::COMMAND,
+    &apa::COMMAND,
     &language::bind::COMMAND,
     &language::print::COMMAND,
     &language::assert::COMMAND,
@@ -124,5 +126,26 @@ pub fn unknown(verb: &Name, rest: &str, is_bound: bool) -> Diagnostic {
             let names = ALL.iter().map(|command| command.name).chain(KEYWORDS);
             unknown.suggest(span, word, names, "`help` lists the commands. To see a value, put `print` before it.")
         }
+    }
+}
+
+/// Whether a word can start a statement.
+pub fn is_verb(word: &str) -> bool {
+    find(word).is_some() || KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// Whether `report` can write up this command's result.
+pub fn is_analysis(name: &str) -> bool {
+    use crate::runtime::Topic::{Describing, Groups, Regression};
+    find(name).is_some_and(|command| matches!(command.topic, Describing | Regression | Groups))
+        || ["assumptions", "residuals"].contains(&name)
+}
+
+/// Whether a bare word is one that the command gives a meaning of its own, though no option lists it.
+pub fn has_own_word(command: &Command, word: &str) -> bool {
+    match command.name {
+        "plot" => plot::KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(word)),
+        "crossvalidate" => word == "all",
+        _ => false,
     }
 }

@@ -31,7 +31,11 @@ pub struct Source {
     pub(crate) text: String,
     /// Where the script's relative paths start.
     pub(crate) folder: PathBuf,
+    /// The file that it is the whole of.
+    pub(crate) path: Option<PathBuf>,
     line_starts: Vec<usize>,
+    /// How many lines of its file come before it.
+    lines_before: usize,
 }
 
 impl Source {
@@ -41,7 +45,7 @@ impl Source {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self { name: name.into(), text, folder: PathBuf::new(), line_starts }
+        Self { name: name.into(), text, folder: PathBuf::new(), path: None, line_starts, lines_before: 0 }
     }
 
     /// Makes relative paths start at `folder`.
@@ -51,12 +55,32 @@ impl Source {
 
     /// The line of a byte, counted from 1.
     pub(crate) fn line(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        self.lines_before + self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    pub(crate) fn read_from(self, path: &std::path::Path) -> Source {
+        Source { path: Some(path.into()), ..self }
+    }
+
+    /// Code that stands in this file from `line` on.
+    pub(crate) fn excerpt(&self, code: &str, line: usize) -> Source {
+        Source { lines_before: line - 1, ..Source::new(&self.name, code).in_folder(&self.folder) }
+    }
+
+    /// A mistake in the line that starts at `offset`.
+    pub(crate) fn failure_at(&self, offset: usize, message: &str, help: &str) -> Box<Failure> {
+        let mut sources = Sources::default();
+        let span = Span {
+            source: sources.add(self.clone()),
+            start: offset,
+            end: offset + self.text[offset..].lines().next().map_or(0, str::len),
+        };
+        sources.locate(&Diagnostic::new("bad_block", message).help(help).at(span))
     }
 
     fn whole_lines(&self, span: Span) -> Range<usize> {
-        let end = self.line_starts.get(self.line(span.end));
-        self.line_starts[self.line(span.start) - 1]..end.map_or(self.text.len(), |next| next - 1)
+        let end = self.line_starts.get(self.line(span.end) - self.lines_before);
+        self.line_starts[self.line(span.start) - self.lines_before - 1]..end.map_or(self.text.len(), |next| next - 1)
     }
 }
 

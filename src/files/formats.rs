@@ -80,6 +80,11 @@ fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub fn is_data_file(path: &Path) -> bool {
+    let ending = ending(path);
+    FORMATS.iter().flat_map(|format| format.endings).chain(&["csv", "tsv", "dat", "xls"]).any(|known| *known == ending)
+}
+
 /// `given` names the options that the user typed, so that none is ignored in silence.
 pub fn load(path: &Path, request: &Request, given: &[&str], account: &mut Account) -> Result<Dataset> {
     let mut start = Vec::new();

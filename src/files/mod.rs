@@ -9,6 +9,7 @@ mod footer;
 mod formats;
 mod layout;
 mod parquet;
+mod sandbox;
 mod spreadsheet;
 mod spss;
 mod stata;
@@ -20,7 +21,8 @@ use std::path::Path;
 
 pub use date_spellings::DateOrder;
 use formats::Failed;
-pub use formats::{is_reading_foreign_format, load, save};
+pub use formats::{is_data_file, is_reading_foreign_format, load, save};
+pub use sandbox::Sandbox;
 pub use text::Separator;
 
 use crate::data::{Column, Dataset, NumberFormat};
@@ -107,7 +109,9 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 pub fn read_script(path: &Path) -> Result<Source> {
     let name = if path == Path::new("-") { "input".into() } else { path.display().to_string() };
-    Ok(Source::new(name, decode(&read_bytes(path)?, None).0).in_folder(path.parent().unwrap_or(Path::new(""))))
+    let source =
+        Source::new(name, decode(&read_bytes(path)?, None).0).in_folder(path.parent().unwrap_or(Path::new("")));
+    Ok(source.read_from(path))
 }
 
 /// Turns bytes into text, in the encoding given or else the likeliest.
@@ -145,11 +149,7 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     let near_stem = |name: &&str| nearest(&stem(&typed), [stem(name).as_str()]).is_some();
     let near = nearest(&typed, names.iter().map(String::as_str).filter(near_stem))
         .or_else(|| names.iter().map(String::as_str).find(near_stem));
-    let is_data = |name: &&String| {
-        [".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".sav", ".dta", ".parquet"]
-            .iter()
-            .any(|end| name.ends_with(end))
-    };
+    let is_data = |name: &&String| is_data_file(Path::new(name));
     absent.help(match near {
         Some(near) => format!("Did you mean \"{near}\"?"),
         None if names.iter().any(|name| is_data(&name)) => {

@@ -73,12 +73,24 @@ pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Res
         book.sheets_metadata().get(at).is_some_and(|sheet| sheet.visible == calamine::SheetVisible::Visible)
     };
     let later: Vec<usize> = (0..names.len()).filter(|&at| request.sheet.is_none() && is_shown(at)).collect();
-    let mut range = calamine::Range::empty();
+    let (mut range, mut first_with_text) = (calamine::Range::empty(), None);
     for candidate in if later.is_empty() { vec![at] } else { later } {
         (at, range) = (candidate, book.worksheet_range(names.get(candidate).map_or("", String::as_str))?);
-        if !range.is_empty() {
+        // A cover sheet has a few lines of text and no table.
+        if range
+            .rows()
+            .filter(|row| {
+                row.iter().any(|cell| number_of(cell).is_some())
+                    || row.iter().filter(|cell| **cell != Data::Empty).count() > 1
+            })
+            .count()
+            > 1
+            || range.height() > 12
+        {
             break;
         }
+        first_with_text = first_with_text.or((!range.is_empty()).then(|| (at, range.clone())));
+        (at, range) = first_with_text.clone().unwrap_or((at, range));
     }
     if names.len() > 1 && request.sheet.is_none() {
         account.decide(format!(

@@ -43,7 +43,36 @@ impl<'a> Grid<'a> {
     }
 }
 
+impl Grid<'_> {
+    /// Puts a row of dots where rows were cut before the totals.
+    pub fn mark_cut(&mut self) {
+        if self.is_cut && self.body_rows < self.rows {
+            self.columns.iter_mut().for_each(|column| column.cells.insert(self.body_rows, "…".into()));
+            (self.rows, self.body_rows) = (self.rows + 1, self.body_rows + 1);
+        }
+    }
+}
+
 impl<'a> GridColumn<'a> {
+    /// The cells, padded on the right so that numbers set flush right line up at their decimal
+    /// points. `blanks` are as wide as a digit and as a point.
+    pub fn aligned(&self, [digit, point]: [char; 2]) -> Vec<String> {
+        let tail = |cell: &str| cell.find(['.', 'e', '*']).map_or(0, |at| cell[at..].chars().count());
+        let is_aligned = self.is_numeric && !self.cells.iter().any(|cell| cell.ends_with(']'));
+        let longest = self.cells.iter().filter(|_| is_aligned).map(|cell| tail(cell)).max().unwrap_or(0);
+        let padding = |cell: &str| (tail(cell)..longest).map(|place| if place == 0 { point } else { digit });
+        self.cells.iter().map(|cell| cell.chars().chain(padding(cell)).collect()).collect()
+    }
+
+    /// The same, for type that is not fixed in width.
+    pub fn padded(&self) -> Vec<String> {
+        self.aligned(['\u{2007}', '\u{2008}'])
+    }
+
+    pub fn longest(&self) -> usize {
+        self.padded().iter().map(|cell| cell.chars().count()).max().unwrap_or(0)
+    }
+
     fn of(field: &'a Field, rows: &[usize], digits: usize) -> Self {
         let cell = |&row: &usize| {
             let text = match field.cells.shown(row) {
@@ -54,8 +83,11 @@ impl<'a> GridColumn<'a> {
             text + field.marks.get(row).unwrap_or(&"")
         };
         let mut cells: Vec<String> = rows.iter().map(cell).collect();
-        let is_numeric = field.cells.as_numbers().is_some() && field.cells.meta().value_labels.is_empty();
-        if is_numeric && matches!(field.style, Style::Data | Style::Working) {
+        let holds_numbers = field.cells.as_numbers().is_some() && field.cells.meta().value_labels.is_empty();
+        // Text in a number's style, such as an interval, is set as numbers are.
+        let is_numeric =
+            holds_numbers || (field.style != Style::Data && cells.iter().any(|cell| cell.ends_with([']', ')'])));
+        if holds_numbers && matches!(field.style, Style::Data | Style::Working) {
             even_out_decimals(&mut cells);
         }
         GridColumn { heading: &field.heading, is_numeric, cells }

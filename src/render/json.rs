@@ -71,6 +71,7 @@ pub fn result(out: &mut dyn Write, command: &str, line: usize, sections: &[Secti
         write_table(out, table)?;
     }
     out.write_all(b"}")?;
+    let digits = sections.iter().find_map(|section| section.report.apa_digits).unwrap_or(digits);
     let lines = blocks().flat_map(|block| match block {
         Block::Heading(line) | Block::Paragraph(line) => vec![line.plain(digits)],
         Block::Working(lines) => lines.iter().map(|line| line.plain(digits)).collect(),

@@ -1,10 +1,10 @@
 //! One file for each output format. They know results, and nothing about commands.
 
+pub mod document;
 pub mod failure;
 pub mod figure;
 mod grid;
 pub mod json;
-pub mod markdown;
 pub mod terminal;
 mod terminal_table;
 

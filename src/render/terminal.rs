@@ -124,7 +124,7 @@ pub(super) fn wrap(text: &str, room: usize) -> Vec<String> {
 
 /// A report without its warnings. `group` is the label of its `by` group, or empty.
 pub fn report(report: &Report, group: &str, digits: usize, screen: Screen) -> String {
-    let mut page = Page { screen, digits, text: String::new() };
+    let mut page = Page { screen, digits: report.apa_digits.unwrap_or(digits), text: String::new() };
     let title = report.title.iter().map(|title| page.words(title));
     let title: Vec<String> = title.chain((!group.is_empty()).then(|| format!("[{}]", visible(group)))).collect();
     if !title.is_empty() {

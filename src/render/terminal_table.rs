@@ -20,17 +20,10 @@ struct LaidOut {
     is_numeric: bool,
 }
 
-/// Pads numbers on the right so that, set flush right, their decimal points line up.
-fn align_decimals(cells: &[String]) -> Vec<String> {
-    let tail = |cell: &str| cell.find(['.', 'e', '*']).map_or(0, |at| cell[at..].width());
-    let longest = cells.iter().map(|cell| tail(cell)).max().unwrap_or(0);
-    cells.iter().map(|cell| format!("{cell}{}", " ".repeat(longest - tail(cell)))).collect()
-}
-
 impl LaidOut {
     fn new(page: &Page, column: &GridColumn, room: usize) -> LaidOut {
         let cells: Vec<Vec<String>> = match column.is_numeric {
-            true => align_decimals(&column.cells).into_iter().map(|cell| vec![cell]).collect(),
+            true => column.aligned([' '; 2]).into_iter().map(|cell| vec![cell]).collect(),
             false => column.cells.iter().map(|cell| wrap(&visible(cell), room.max(NARROWEST_TEXT))).collect(),
         };
         let heading = page.words(column.heading);

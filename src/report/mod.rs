@@ -17,6 +17,8 @@ pub struct Report {
     pub title: Option<Prose>,
     pub blocks: Vec<Block>,
     pub notes: Vec<Note>,
+    /// For a report in APA style, which has decimals of its own and numbers its tables.
+    pub apa_digits: Option<usize>,
 }
 
 #[derive(Debug, Clone)]

@@ -10,6 +10,7 @@ pub enum Inline {
     Text(String),
     /// A statistical symbol, which print sets in italics.
     Symbol(String),
+    Strong(String),
     /// Something to type.
     Code(String),
     Number(f64, Style),
@@ -77,7 +78,7 @@ impl Prose {
 impl Inline {
     pub fn plain(&self, digits: usize) -> String {
         match self {
-            Inline::Text(text) | Inline::Symbol(text) | Inline::Code(text) => text.clone(),
+            Inline::Text(text) | Inline::Strong(text) | Inline::Symbol(text) | Inline::Code(text) => text.clone(),
             Inline::Number(value, _) if !value.is_finite() => "undefined".into(),
             Inline::Relation(value, _) if !value.is_finite() => "is undefined".into(),
             Inline::Number(value, style) => style.format(*value, digits),

@@ -36,6 +36,8 @@ pub struct Host<'a> {
     pub folder: &'a Path,
     pub reach: &'a Reach,
     pub activity: &'a crate::Activity,
+    /// Where files go, if the real ones must be left alone.
+    pub sandbox: Option<&'a crate::files::Sandbox>,
 }
 
 #[derive(Clone)]

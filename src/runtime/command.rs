@@ -154,6 +154,9 @@ pub enum Change {
     Seed(u64),
     /// Runs another script.
     Run(Source),
+    /// Says that a data file was read, or written.
+    Read(std::path::PathBuf),
+    Wrote(std::path::PathBuf),
 }
 
 impl Outcome {

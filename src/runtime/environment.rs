@@ -27,6 +27,8 @@ pub struct Environment {
     /// The name of the current dataset.
     pub current: Option<String>,
     pub latest_model: Option<Arc<Analysis>>,
+    /// The latest that `report` can write up, and the latest that `explain` can.
+    pub latest_analysis: Option<Arc<Analysis>>,
     pub latest_result: Option<Arc<Analysis>>,
     pub settings: Settings,
     /// The next stream of random numbers.

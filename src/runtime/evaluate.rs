@@ -58,6 +58,7 @@ impl Scope<'_> {
     fn as_vector(value: Value, expr: &Expr) -> Result<Vector> {
         let part = match &value {
             Value::Vector(vector) => return Ok(vector.clone()),
+            Value::Unknown => return Ok(Vector::number(f64::NAN)),
             Value::Data(data) => data.names().next().map(|name| format!(".{}", crate::syntax::spell_name(name))),
             Value::Result(result) => {
                 result.tables().iter().find_map(|(_, table)| table.names().last()).map(|name| format!(".{name}"))

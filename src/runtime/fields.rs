@@ -30,6 +30,7 @@ fn column_of(table: &Arc<Dataset>, key: &str, shape: Shape) -> Option<Value> {
 /// `owner` is how the user wrote `value`.
 pub(super) fn field(value: &Value, owner: &str, key: &str, span: Span, row: Option<&str>) -> Result<Value> {
     let (found, mut known): (_, Vec<&str>) = match value {
+        Value::Unknown => return Ok(Value::Unknown),
         Value::Data(data) => (column_of(data, key, Shape::List), data.names().collect()),
         Value::Result(result) => {
             let tables = result.tables().iter().map(|(key, _)| *key);

@@ -231,6 +231,7 @@ pub(super) fn dataset_named(scope: super::Scope, expr: &Expr) -> Result<Frame> {
     let value = super::Scope { frame: None, ..scope }.evaluate(expr);
     match value {
         _ if known.contains(&name.as_str()) => environment.dataset(&name).ok_or_else(super::Environment::no_data),
+        Ok(Value::Unknown) => fail!("unknown_yet", "`{name}` is not known until the script runs"; "Run it."),
         Ok(Value::Data(data)) => Ok(Frame::new(name, data)),
         Ok(Value::Result(result)) => fail!(expr.span, "unknown_dataset", "`{name}` is a result, not a dataset";
             "Name one of its tables: {}.", or_list(result.tables().iter().map(|(key, _)| format!("{name}.{key}")))),

@@ -14,6 +14,8 @@ pub enum Value {
     /// A column of whichever dataset is in use, as `y` is in `for y in [mpg, hp]`.
     Column(String),
     Function(Arc<Definition>),
+    /// What stands for a result while a script is only being checked.
+    Unknown,
 }
 
 /// What a vector has one value for. Combining two gives the later of their shapes.
@@ -75,6 +77,7 @@ impl Value {
             Value::Data(_) => "a dataset".into(),
             Value::Result(result) => format!("a result of `{}`", result.command),
             Value::Column(_) => "a column".into(),
+            Value::Unknown => "a result".into(),
             Value::Function(_) => "a function".into(),
         }
     }

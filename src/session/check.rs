@@ -99,11 +99,10 @@ impl<'a> Checker<'a> {
     }
 
     fn explain(&self, unparsed: &Unparsed) -> Diagnostic {
-        let is_known =
-            |verb: &str| commands::find(verb).is_some() || commands::KEYWORDS.contains(&verb.to_lowercase().as_str());
         match &unparsed.verb {
             Some(verb)
-                if !is_known(&verb.text) || self.text[verb.span.end..].trim_start_matches(' ').starts_with("<-") =>
+                if !commands::is_verb(&verb.text)
+                    || self.text[verb.span.end..].trim_start_matches(' ').starts_with("<-") =>
             {
                 self.unknown_command(verb)
             }

@@ -28,7 +28,11 @@ pub(super) fn bind(environment: &mut Environment, name: &str, value: Value) -> R
     Ok(())
 }
 
-pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Analysis>> {
+pub(super) fn apply(
+    environment: &mut Environment,
+    done: Done,
+    sandbox: Option<&crate::files::Sandbox>,
+) -> Result<Arc<Analysis>> {
     let Done { analysis, mut changes, name, streams_used } = done;
     let analysis = Arc::new(analysis);
     changes.extend(name.map(|name| Change::Bind(name, Value::Result(analysis.clone()))));
@@ -37,7 +41,9 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
             check_binding(environment, name, matches!(value, Value::Data(_)))?;
         }
     }
-    save_figures(&analysis, environment.settings.digits)?;
+    if sandbox.is_none() {
+        save_figures(&analysis, environment.settings.digits)?;
+    }
     environment.stream.number += streams_used;
     // For each dataset and new column: the values so far, and where each row's value is among them.
     let mut saved: IndexMap<(String, String), (Column, Vec<u32>)> = IndexMap::new();
@@ -50,8 +56,8 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
                 _ => drop(environment.names.insert(name, Value::Data(Arc::new(rows)))),
             },
             Change::Seed(seed) => environment.stream = crate::stats::random::Stream { seed, number: 0 },
-            // The session has taken these out, to run them itself.
-            Change::Run(_) => {}
+            // These are for the session itself.
+            Change::Run(_) | Change::Read(_) | Change::Wrote(_) => {}
             Change::Settings(settings) => environment.settings = settings,
             Change::Save { rows, name, values } => {
                 let (all, positions) =
@@ -71,6 +77,9 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
     if analysis.findings.iter().any(Option::is_some) {
         environment.latest_result = Some(analysis.clone());
     }
+    if crate::commands::is_analysis(analysis.command) {
+        environment.latest_analysis = Some(analysis.clone());
+    }
     if analysis.is_model() {
         environment.latest_model = Some(analysis.clone());
     }
@@ -80,10 +89,8 @@ pub(super) fn apply(environment: &mut Environment, done: Done) -> Result<Arc<Ana
 fn save_figures(analysis: &Analysis, digits: usize) -> Result<()> {
     for block in analysis.sections.iter().flat_map(|section| &section.report.blocks) {
         let Block::Figure(drawing @ Figure { file: Some(path), .. }) = block else { continue };
-        let is_png = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-        let bytes =
-            || if is_png { figure::png(drawing, digits) } else { Ok(figure::svg::draw(drawing, digits).into_bytes()) };
-        atomic::write(path, Existing::Replace, |out| out.write_all(&bytes()?))?;
+        let ending = path.extension().unwrap_or_default().to_string_lossy();
+        atomic::write(path, Existing::Replace, |out| out.write_all(&figure::file(drawing, digits, &ending)?))?;
     }
     Ok(())
 }

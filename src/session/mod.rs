@@ -3,8 +3,10 @@
 mod check;
 mod commit;
 mod dispatch;
+mod files_used;
 mod output;
 mod reach;
+mod rehearsal;
 
 pub use output::Output;
 
@@ -19,6 +21,7 @@ pub struct Session {
     environment: Environment,
     sources: Sources,
     activity: std::sync::Arc<Activity>,
+    files: files_used::FilesUsed,
 }
 
 /// How deeply scripts may run each other.
@@ -53,7 +56,26 @@ impl Session {
     /// Like [`Session::run`], for the last script of a session. It is faster on wide files, because
     /// columns that the script cannot reach are not parsed.
     pub fn finish(mut self, source: Source, mut receive: impl FnMut(Output)) -> std::result::Result<(), Box<Failure>> {
+        self.run_last(source, &mut receive)
+    }
+
+    pub(crate) fn run_last(
+        &mut self,
+        source: Source,
+        mut receive: impl FnMut(Output),
+    ) -> std::result::Result<(), Box<Failure>> {
         self.run_script(source, true, &mut receive)
+    }
+
+    /// Every mistake that can be found without running an analysis or writing a file, in order.
+    pub fn check(self, source: Source) -> Vec<Failure> {
+        let mut rehearsal = rehearsal::Rehearsal::new(self);
+        rehearsal.script(source);
+        let mut found: Vec<Failure> =
+            rehearsal.found.iter().map(|mistake| *rehearsal.session.sources.locate(mistake)).collect();
+        found.sort_by(|a, b| (&a.source, a.line, a.column).cmp(&(&b.source, b.line, b.column)));
+        found.dedup_by(|a, b| (&a.source, a.line, a.column) == (&b.source, b.line, b.column));
+        found
     }
 
     /// Whether `text` stops in the middle of a statement or a block, so that a prompt should wait for more.
@@ -100,6 +122,7 @@ impl Session {
     }
 
     fn parse_and_check(&mut self, source: Source) -> Result<Vec<Statement>> {
+        self.files.note_script(&source);
         let id = self.sources.add(source);
         let text = &self.sources.get(id).text;
         let script = syntax::parse(id, text);
@@ -136,21 +159,22 @@ impl Run<'_> {
     }
 
     fn sentence(&mut self, sentence: &Sentence) -> Result<()> {
-        let Session { environment, sources, activity } = &mut *self.session;
+        let Session { environment, sources, activity, files } = &mut *self.session;
         let source = sources.get(sentence.span.source).clone();
         let effects = Effects::default();
         let mut done = dispatch::run(
             sentence,
             environment,
             &effects,
-            Host { folder: &source.folder, reach: &self.reach, activity },
+            Host { folder: &source.folder, reach: &self.reach, activity, sandbox: files.sandbox.as_ref() },
         );
         if let Some(Change::Run(script)) =
             done.as_mut().ok().and_then(|done| done.changes.pop_if(|change| matches!(change, Change::Run(_))))
         {
             return self.include(script, sentence.quietly);
         }
-        let done = done.and_then(|done| commit::apply(environment, done));
+        done.iter().flat_map(|done| &done.changes).for_each(|change| files.note(change));
+        let done = done.and_then(|done| commit::apply(environment, done, files.sandbox.as_ref()));
         let output = match &done {
             Ok(analysis) => Output::new(analysis.clone(), source, sentence.span, environment.settings.digits),
             // The warnings so far may be what explains the mistake.

@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use crate::data::Cell;
 use crate::diagnostic::{Source, Span};
+use crate::render::document::Item;
 use crate::render::terminal::Screen;
-use crate::render::{json, markdown, terminal};
+use crate::render::{json, terminal};
 use crate::report::{Audience, Block, Note, Report, Section, Table, for_readers};
 use crate::runtime::Analysis;
 
@@ -101,9 +103,38 @@ impl Output {
         pages.filter(|page| !page.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
-    /// The same as Markdown, with the warnings.
-    pub fn markdown(&self) -> String {
-        for_readers(&self.analysis.sections).iter().map(|section| markdown::section(section, self.digits)).collect()
+    /// The statement that made it, as it was typed.
+    pub fn statement(&self) -> &str {
+        &self.source.text[self.span.start..self.span.end]
+    }
+
+    /// Its part of a document.
+    pub(crate) fn items(&self) -> Vec<Item> {
+        for_readers(&self.analysis.sections).iter().map(|section| Item::Result(section.clone(), self.digits)).collect()
+    }
+
+    /// Whether it only confirms a change to the data, which the reader of a report has no use for.
+    pub(crate) fn is_about_data(&self) -> bool {
+        let is_data_command =
+            crate::commands::find(self.command()).is_some_and(|command| command.topic == crate::runtime::Topic::Data);
+        is_data_command
+            && self.is_confirmation()
+            && self.analysis.sections.iter().all(|section| section.report.notes.is_empty())
+    }
+
+    /// What it printed, rounded for the middle of a sentence.
+    pub(crate) fn inline(&self) -> String {
+        let blocks = self.analysis.sections.iter().flat_map(|section| &section.report.blocks);
+        let printed = blocks.flat_map(|block| if let Block::Values(values) = block { &values[..] } else { &[] });
+        let spell = |printed: &crate::report::Printed, row: usize| match printed.values.shown(row) {
+            Cell::Number(value) if printed.is_truth => (value != 0.0).to_string(),
+            Cell::Number(value) => crate::report::Style::Working.format(value, self.digits),
+            other => other.to_string(),
+        };
+        printed
+            .flat_map(|printed| (0..printed.values.len()).map(|row| spell(printed, row)))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Writes it as one line of JSON.

@@ -6,39 +6,9 @@
 use pest::Parser;
 
 use super::expression::too_deep;
+use super::tokens::{FOREIGN_OPERATORS, Kind, classify};
 use super::{DEEPEST_NESTING, Grammar, Name, RESERVED_WORDS, Rule, Unparsed};
 use crate::diagnostic::{Diagnostic, SourceId, Span, mistake};
-
-/// Spellings from other languages, longest first, with ours.
-const FOREIGN_OPERATORS: [(&str, &str); 15] = [
-    ("%in%", "in"),
-    ("===", "=="),
-    ("&&", "and"),
-    ("||", "or"),
-    ("<>", "!="),
-    ("~=", "!="),
-    ("=<", "<="),
-    ("=>", ">="),
-    ("**", "^"),
-    ("%%", "%"),
-    ("//", "#"),
-    ("&", "and"),
-    ("|", "or"),
-    ("$", "."),
-    ("²", "^2"),
-];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Value,
-    Operator,
-    /// A reserved word that starts a clause.
-    Clause,
-    Open,
-    Close,
-    Comma,
-    Stray,
-}
 
 #[derive(Clone, Copy)]
 struct Token<'a> {
@@ -306,31 +276,4 @@ fn unclosed(open: Token, code: &'static str) -> Diagnostic {
     Diagnostic::new(code, format!("This `{}` is never closed", open.text))
         .help(format!("Add the `{close}`."))
         .at(open.span)
-}
-
-/// The kind and length of the token that starts `rest`.
-fn classify(rest: &str) -> (Kind, usize) {
-    let length_of = |rule| Grammar::parse(rule, rest).ok().map(|parsed| parsed.as_str().len());
-    let word = &rest
-        [..rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '.').unwrap_or(rest.len())];
-    let first = rest.chars().next().unwrap_or(' ');
-    if let Some((theirs, _)) = FOREIGN_OPERATORS.iter().find(|(theirs, _)| rest.starts_with(theirs)) {
-        return (Kind::Stray, theirs.len());
-    }
-    match first {
-        _ if ["on", "where", "by", "as"].contains(&word) => (Kind::Clause, word.len()),
-        _ if RESERVED_WORDS.contains(&word) => (Kind::Operator, word.len()),
-        '(' | '[' => (Kind::Open, 1),
-        ')' | ']' => (Kind::Close, 1),
-        ',' => (Kind::Comma, 1),
-        _ => {
-            let value = [Rule::number, Rule::text, Rule::name, Rule::everything].into_iter().find_map(length_of);
-            let operator = length_of(Rule::infix).or("=~∼˜".contains(first).then(|| first.len_utf8()));
-            match (value, operator) {
-                (Some(length), _) => (Kind::Value, length),
-                (_, Some(length)) => (Kind::Operator, length),
-                _ => (Kind::Stray, word.len().max(first.len_utf8())),
-            }
-        }
-    }
 }

@@ -5,10 +5,12 @@ mod expression;
 mod mistakes;
 mod script;
 mod spelling;
+mod tokens;
 
 pub use ast::*;
 pub use script::{Script, Unparsed, parse};
 pub use spelling::spell_name;
+pub use tokens::{Highlight, highlight};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/statscript.pest"]

@@ -97,11 +97,18 @@ fn run(call: &Call) -> Result<Outcome> {
         .filter(|option| !call.bound.values_of(option).is_empty())
         .map(|option| option.name)
         .collect();
-    let data = files::load(&path, &request, &given, &mut account).at(call.span_of(&FILE))?;
+    let data = files::load(
+        &call.host.sandbox.map_or_else(|| path.clone(), |sandbox| sandbox.find(&path)),
+        &request,
+        &given,
+        &mut account,
+    )
+    .at(call.span_of(&FILE))?;
     if data.is_empty() {
         call.warn("no_rows", "The file has names for its columns, but no rows of data.");
     }
-    Ok(super::opened(call, "Loaded", &call.new_name().map_or_else(|| name_for(&path), String::from), data, account))
+    Ok(super::opened(call, "Loaded", &call.new_name().map_or_else(|| name_for(&path), String::from), data, account)
+        .changing(crate::runtime::Change::Read(path)))
 }
 
 /// The file's name as one word that can be typed.

@@ -37,11 +37,16 @@ fn run(call: &Call) -> Result<Outcome> {
         fail!("no_data", "{} has no columns to save", frame.name; "Make some with `compute`.");
     }
     let mut account = Account::default();
-    files::save(&path, &data, if call.get(&REPLACE)? { Existing::Replace } else { Existing::Refuse }, &mut account)
-        .at(call.span_of(&FILE))?;
-    Ok(Report {
+    files::save(
+        &call.host.sandbox.map_or_else(|| path.clone(), |sandbox| sandbox.divert(&path)),
+        &data,
+        if call.get(&REPLACE)? { Existing::Replace } else { Existing::Refuse },
+        &mut account,
+    )
+    .at(call.span_of(&FILE))?;
+    let report = Report {
         notes: account.notes,
         ..Report::saying(prose!("Saved {} to {}.", super::size(&data), path.display().to_string()))
-    }
-    .into())
+    };
+    Ok(Outcome::from(report).changing(crate::runtime::Change::Wrote(path)))
 }

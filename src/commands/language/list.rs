@@ -30,6 +30,7 @@ fn run(call: &Call) -> Result<Outcome> {
         Value::Vector(vector) => {
             vector.single().map_or_else(|| count(vector.column.len(), "value"), |cell| cell.quoted())
         }
+        Value::Unknown => String::new(),
         Value::Column(column) => column.clone(),
         Value::Function(definition) => definition.body.to_string(),
     });

@@ -33,6 +33,8 @@ choice!(
     }
 );
 
+pub const KINDS: &[&str] = Kind::WORDS;
+
 const WHAT: Parameter<Vec<Expr>> =
     Parameter::unread_columns("what", "A kind of plot, then its formula, columns or models");
 const FILE: Parameter<PathBuf> = Parameter::path("file", "Saves the figure, as .svg or .png");

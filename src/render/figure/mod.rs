@@ -25,7 +25,17 @@ static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
 /// Pixels for each unit of the SVG: 300 dots an inch across a page.
 const PNG_SCALE: f32 = 3.0;
 
-pub fn png(figure: &Figure, digits: usize) -> std::io::Result<Vec<u8>> {
+/// The content of a file with this ending.
+pub fn file(figure: &Figure, digits: usize, ending: &str) -> std::io::Result<Vec<u8>> {
+    if ending.eq_ignore_ascii_case("png") {
+        Ok(png(figure, digits)?.0)
+    } else {
+        Ok(svg::draw(figure, digits).into_bytes())
+    }
+}
+
+/// With its width and height.
+pub fn png(figure: &Figure, digits: usize) -> std::io::Result<(Vec<u8>, (u32, u32))> {
     let resolvers = usvg::Resolvers { font: &*FONTS, ..usvg::Resolvers::default() };
     let tree = usvg::Tree::from_str(&svg::draw(figure, digits), &usvg::Options::default(), &resolvers)
         .map_err(std::io::Error::other)?;
@@ -34,7 +44,7 @@ pub fn png(figure: &Figure, digits: usize) -> std::io::Result<Vec<u8>> {
         .and_then(|size| tiny_skia::Pixmap::new(size.width(), size.height()))
         .ok_or(std::io::ErrorKind::OutOfMemory)?;
     resvg::render(&tree, tiny_skia::Transform::from_scale(PNG_SCALE, PNG_SCALE), &mut image.as_mut());
-    image.encode_png().map_err(std::io::Error::other)
+    Ok((image.encode_png().map_err(std::io::Error::other)?, (image.width(), image.height())))
 }
 
 /// Cuts text to `most` characters.

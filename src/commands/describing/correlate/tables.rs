@@ -1,6 +1,7 @@
 //! How correlations are shown: a matrix, and a row for each pair.
 
 use super::pairs::{Correlations, Method, Pair};
+use crate::commands::apa::cells::{star_note, stars};
 use crate::commands::options::tail_words;
 use crate::data::{Column, Texts};
 use crate::diagnostic::and_list;
@@ -46,14 +47,13 @@ impl Correlations {
     /// Adds the lower triangle to a table that has a row for each variable.
     pub fn matrix(&self, mut table: Table) -> Table {
         let size = self.variables.len();
-        let stars = |p: f64| ["", "*", "**", "***"][[0.05, 0.01, 0.001].iter().filter(|&&level| p < level).count()];
         for (x, variable) in self.variables.iter().enumerate().take(size - 1) {
             let below = |y: usize| (y > x).then(|| self.pair(x, y));
             let cells = Column::numbers((0..size).map(|y| below(y).map_or(f64::NAN, |pair| pair.r)));
             let marks = (0..size).map(|y| below(y).map_or("", |pair| stars(pair.p))).collect();
             table = table.field(Field { marks, ..Field::named(&variable.label, Style::Ratio, cells) });
         }
-        table.footnote(prose!("{} *p* < .05, {} *p* < .01, {} *p* < .001", "*", "**", "***"))
+        table.footnote(star_note())
     }
 }
 
