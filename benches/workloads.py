@@ -62,7 +62,9 @@ FIVE = "x1 + x2 + x3 + x4 + x5"
 COEFFICIENTS = column("coefficients", "b")
 
 WORKLOADS = [
-    Workload("start", "tiny.csv", lambda _: linear(12, 2, 2), "regress y ~ x1 + x2", COEFFICIENTS, ("start.sps",), 1e-6),
+    Workload(
+        "start", "tiny.csv", lambda _: linear(12, 2, 2), "regress y ~ x1 + x2", COEFFICIENTS, ("start.sps",), 1e-6
+    ),
     Workload(
         "csv",
         "tall.csv",
@@ -122,7 +124,9 @@ WORKLOADS = [
         column("coefficients", "se"),
         ("with_fixest.R cluster",),
     ),
-    Workload("logistic", "grouped.csv", grouped, f"logistic event ~ {FIVE}", COEFFICIENTS, ("with_polars.py logistic",)),
+    Workload(
+        "logistic", "grouped.csv", grouped, f"logistic event ~ {FIVE}", COEFFICIENTS, ("with_polars.py logistic",)
+    ),
     Workload(
         "summarize",
         "grouped.csv",

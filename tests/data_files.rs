@@ -152,3 +152,12 @@ proptest! {
         prop_assert_eq!(before, after);
     }
 }
+
+#[test]
+fn several_summary_rows_are_not_data() {
+    let folder = tempfile::tempdir().unwrap();
+    for end in ["Mean,4,6\nSD,2,3.61\n", "Total,12,18\nAverage,4,6\n"] {
+        std::fs::write(folder.path().join("a.csv"), format!("name,a,b\nAl,2,3\nBo,4,5\nCy,6,10\n{end}")).unwrap();
+        assert_eq!(support::last_in(folder.path(), "load \"a.csv\"\nprint sum(a)")["values"][0], 12.0);
+    }
+}

@@ -98,7 +98,7 @@ fn large_file() -> String {
     };
     let row = |at: usize| {
         let (a, b, c) = (random(), random(), random());
-        let gap = if at % 97 == 0 { String::new() } else { format!("{c:.4}") };
+        let gap = if at.is_multiple_of(97) { String::new() } else { format!("{c:.4}") };
         format!(
             "{:.3},{a:.5},{b},{gap},\"g{},\n{}\",{}\n",
             a - b + c + random(),
@@ -160,4 +160,19 @@ fn the_manual_runs_as_written() {
         }
     }
     assert!(blocks > 5);
+}
+
+#[test]
+fn models_refuse_what_would_be_a_wrong_number() {
+    for script in [
+        "regress mpg ~ wt * hp + log(wt)\nslopes wt at=hp",
+        "regress mpg ~ center(wt) * hp\nslopes hp at=wt values=[3]",
+        "regress mpg ~ z(wt) counts=carb",
+    ] {
+        let (_, failure) = support::run_in(&root(), &format!("example mtcars\n{script}"));
+        assert!(format!("{failure:?}").contains("bad_model"), "{script}");
+    }
+    let changed =
+        "example mtcars\nregress mpg ~ wt as a\ncompute wt = log(wt)\nregress mpg ~ wt + hp as b\ncompare a b";
+    assert_eq!(support::last(changed)["notes"][0]["code"], "not_nested");
 }

@@ -43,7 +43,7 @@ pub(super) fn number(cell: &str) -> Option<f64> {
 /// Whether a cell is a number, a date or a truth value, and so is unlikely to be a name.
 pub(super) fn is_typed(cell: &str) -> bool {
     let is_date = |order| date_spellings::read(cell, order).is_some();
-    number(cell).is_some() || truth(cell).is_some() || is_date(DateOrder::DayFirst) || is_date(DateOrder::MonthFirst)
+    number(cell).is_some() || truth(cell).is_some() || is_date(DateOrder::Dmy) || is_date(DateOrder::Mdy)
 }
 
 /// Whether a whole number has more digits than a number can hold, as long identifiers do.

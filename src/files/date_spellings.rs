@@ -7,9 +7,9 @@ use crate::data::dates;
 /// How to read `03/04/2025`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 const MONTHS: [&str; 12] = [
@@ -55,8 +55,8 @@ fn read_date(text: &str, order: DateOrder) -> Option<Date> {
     let (year, month, day) = match order {
         _ if month_named(a).is_some() => (c, a, b),
         _ if a.len() == 4 => (a, b, c),
-        DateOrder::YearFirst if c.len() == 2 => (a, b, c),
-        DateOrder::MonthFirst if named.is_none() && !dotted => (c, a, b),
+        DateOrder::Ymd if c.len() == 2 => (a, b, c),
+        DateOrder::Mdy if named.is_none() && !dotted => (c, a, b),
         _ => (c, b, a),
     };
     let year = match (year.parse::<i16>().ok()?, year.len()) {
@@ -98,11 +98,11 @@ mod tests {
         for text in
             ["2024-01-31", "31/01/2024", "31.01.2024", "2024/01/31", "31 Jan 2024", "January 31, 2024", "31-Jan-24"]
         {
-            assert_eq!(read(text, DateOrder::DayFirst), Some(19753.0), "{text}");
+            assert_eq!(read(text, DateOrder::Dmy), Some(19753.0), "{text}");
         }
         for text in ["1/31/2024 6:00 PM", "2024-01-31T18:00:00Z", "2024-01-31 20:00:00+02:00"] {
-            assert_eq!(read(text, DateOrder::MonthFirst), Some(19753.75), "{text}");
+            assert_eq!(read(text, DateOrder::Mdy), Some(19753.75), "{text}");
         }
-        assert_eq!(["1.2.10", "31/02/2024", "12:30:00"].map(|text| read(text, DateOrder::DayFirst)), [None; 3]);
+        assert_eq!(["1.2.10", "31/02/2024", "12:30:00"].map(|text| read(text, DateOrder::Dmy)), [None; 3]);
     }
 }

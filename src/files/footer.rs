@@ -17,6 +17,12 @@ pub(super) struct Tail<'a> {
     pub numbers_above: Option<&'a dyn Fn(usize, usize) -> Vec<f64>>,
 }
 
+fn is_statistic(cell: &str) -> bool {
+    const WORDS: [&str; 10] =
+        ["sd", "std", "stdev", "standard deviation", "se", "variance", "median", "min", "max", "count"];
+    is_total(cell) || WORDS.contains(&cell.trim_end_matches(':').to_lowercase().as_str())
+}
+
 impl Tail<'_> {
     /// How many of the rows are data.
     pub fn data_rows(&self, request: &Request, account: &mut Account) -> usize {
@@ -26,12 +32,17 @@ impl Tail<'_> {
         }
         let mut end = self.rows.len();
         while let Some(at) = last_before(end).filter(|&at| at > 0) {
+            // A Mean with an SD below it is judged by the Mean.
+            let is_summary = |above: &usize| self.rows[*above].first().is_some_and(|cell| is_statistic(cell));
+            let at = (1..=at).rev().take_while(is_summary).last().unwrap_or(at);
             let kind = match () {
                 () if self.is_note(at) => "note",
                 () if self.is_totals(at, account) => "totals row",
                 () => break,
             };
-            account.decide(format!("without the {kind} at the end ({})", quote(&self.rows[at])));
+            for row in self.rows[at..end].iter().filter(|row| filled(row) > 0) {
+                account.decide(format!("without the {kind} at the end ({})", quote(row)));
+            }
             end = at;
         }
         end
@@ -80,7 +91,7 @@ impl Tail<'_> {
                 true
             }
             Some(_) => {
-                account.warn("possible_total", format!("The last row ({}) is kept as data, because its numbers are not the columns' totals. To leave it out, add footer=1.", quote(row)));
+                account.warn("possible_total", format!("The row at the end ({}) is kept as data, because its numbers are not the columns' totals. To leave it out, add footer={}.", quote(row), self.rows[at..].iter().filter(|row| filled(row) > 0).count()));
                 false
             }
             None => numbers.len() >= 2 && read(&row[0]).is_none() && numbers.iter().all(adds_up),

@@ -7,6 +7,9 @@ use crate::data::{Column, Doubt, NO_CODE, NumberFormat, Texts, Values};
 use crate::diagnostic::{count, some_of, thousands};
 use crate::syntax::spell_name;
 
+/// A cell that two readings take differently, with its row.
+type Disputed<'a> = (usize, &'a str);
+
 /// The decimal mark that cells show beyond doubt, if they all agree.
 pub(super) fn decimal_clue<'a>(cells: impl Iterator<Item = &'a str>) -> Option<NumberFormat> {
     let mut clues = cells.filter(|cell| cell.contains(['.', ','])).filter_map(|cell| {
@@ -77,7 +80,7 @@ impl Tally<'_> {
         &self,
         first: (T, Option<Reading>),
         second: (T, Option<Reading>),
-    ) -> Option<(T, Reading, Option<(usize, &str)>)> {
+    ) -> Option<(T, Reading, Option<Disputed<'_>>)> {
         match (first, second) {
             ((_, Some(a)), (way, Some(b))) if b.read > a.read => Some((way, b, None)),
             ((way, Some(a)), (_, Some(b))) if b.read == a.read => {
@@ -211,14 +214,12 @@ impl Typing<'_> {
     }
 
     fn as_dates(&self, tally: &Tally, account: &mut Account) -> Typed {
-        use DateOrder::{DayFirst, MonthFirst};
+        use DateOrder::{Dmy, Mdy};
         let read = |order| (order, tally.read(|word| date_spellings::read(word, order)));
         let year_leads = |word: &str| word.bytes().take(4).all(|letter| letter.is_ascii_digit());
         let is_open = self.request.dates.is_none() && !tally.texts.words.iter().all(|word| year_leads(word));
-        let (order, reading, conflict) = tally.choose(
-            read(self.request.dates.unwrap_or(DayFirst)),
-            if is_open { read(MonthFirst) } else { (MonthFirst, None) },
-        )?;
+        let (order, reading, conflict) =
+            tally.choose(read(self.request.dates.unwrap_or(Dmy)), if is_open { read(Mdy) } else { (Mdy, None) })?;
         if let Some((row, word)) = conflict {
             let cause = format!(
                 "has dates such as \"{word}\" in row {}, where either the day or the month could come first",
@@ -235,11 +236,7 @@ impl Typing<'_> {
             return Some(Err(tally.mixed(&reading, "dates", None)));
         }
         if is_open && tally.texts.words.iter().any(|word| word.contains('/') && !year_leads(word) && !is_gap(word)) {
-            account.decide(format!(
-                "{} with the {} first",
-                tally.name,
-                if order == DayFirst { "day" } else { "month" }
-            ));
+            account.decide(format!("{} with the {} first", tally.name, if order == Dmy { "day" } else { "month" }));
         }
         Some(Ok(Values::Date(tally.numbers(&reading)).into()))
     }

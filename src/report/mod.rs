@@ -167,7 +167,11 @@ pub fn for_readers(sections: &[Section]) -> std::borrow::Cow<'_, [Section]> {
     let (groups, whole): (Vec<&Section>, Vec<&Section>) =
         sections.iter().partition(|section| !section.group.is_empty());
     let is_one_table = |section: &&Section| matches!(&section.report.blocks[..], [Block::Table(table)] if table.audience == Audience::Everyone);
-    let shares_a_table = groups.len() > 1 && groups.iter().all(is_one_table);
+    // A footnote that differs between groups is about its own group's rows.
+    let footnotes =
+        |section: &Section| section.report.keyed_tables().flat_map(|table| table.footnotes.clone()).collect::<Vec<_>>();
+    let shares_a_table = groups.len() > 1
+        && groups.iter().all(|section| is_one_table(section) && footnotes(section) == footnotes(groups[0]));
     if !shares_a_table && groups.len() <= MOST_GROUPS {
         return sections.into();
     }

@@ -126,7 +126,8 @@ impl<F: FnMut(usize, usize, Extended)> WithSimd for ExtendedProducts<'_, F> {
                     totals[lane] = Extended::sum_of(sum, rest);
                 }
                 for half in [4, 2, 1] {
-                    (0..half).for_each(|lane| totals[lane] = totals[lane] + totals[lane + half]);
+                    let (low, high) = totals.split_at_mut(half);
+                    low.iter_mut().zip(high).for_each(|(total, other)| *total += *other);
                 }
                 (self.sink)(i, j, totals[0]);
             }

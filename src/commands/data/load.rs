@@ -8,7 +8,7 @@ use crate::files::{self, Account, DateOrder, Request, Separator};
 use crate::runtime::{As, Call, Clauses, Command, Outcome, Parameter, Topic, choice};
 use crate::syntax::{Expr, ExprKind};
 
-choice!(for DateOrder { DayFirst = "dmy", MonthFirst = "mdy", YearFirst = "ymd" });
+choice!(for DateOrder { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" });
 choice!(for NumberFormat { Point = ".", Comma = "," });
 
 const FILE: Parameter<PathBuf> =

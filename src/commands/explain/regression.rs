@@ -389,7 +389,11 @@ fn add_meaning(report: &mut Report, Linear { sample, fit, .. }: &Linear, slopes:
         ),
         false => prose!("Without an intercept, *R*² is not a share of the variance."),
     };
-    report.say(prose!("{} A prediction typically misses by about {}.", explained, got(fit.see())));
+    // With weights, the standard error of estimate is not in the outcome's units.
+    report.say(match sample.precisions().is_some() || fit.see().is_nan() {
+        true => explained,
+        false => prose!("{} A prediction typically misses by about {}.", explained, got(fit.see())),
+    });
     report.say(words::test(
         fit.f_test().p(),
         lesson.alpha,

@@ -51,6 +51,10 @@ pub fn sample(
     let mut sample = Sample::new(scope, &formula, &weights.iter().chain(cluster).collect::<Vec<_>>(), code_outcome)?;
     (sample.design.weights, sample.weights_are_counts) =
         (weights.map(|weights| weights.numbers()).transpose()?, are_counts == Some(true));
+    let inputs = sample.predictors.iter().chain([&sample.outcome]);
+    if let Some(input) = inputs.filter(|_| sample.weights_are_counts).find(|input| input.recipe.has_constants()) {
+        fail!(input.variable.span, "bad_model", "`{}` would take each row once, however many cases it counts", input.label; "Write the mean and SD as numbers, such as I((x - 3.2) / 1.5).");
+    }
     Ok(sample)
 }
 

@@ -106,10 +106,22 @@ fn change(a: &Standing, b: &Standing) -> FTest {
             other.label.split(':').collect::<std::collections::BTreeSet<_>>() == term.label.split(':').collect()
         })
     };
+    // A column may have been computed anew between the two fits.
+    let has_changed = |&at: &usize| {
+        let own = &small.sample.predictors[at];
+        large.sample.predictors.iter().filter(|other| other.label == own.label).any(|other| {
+            let (before, after) = (small.sample.values(own), large.sample.values(other));
+            match before.as_numbers().zip(after.as_numbers()) {
+                Some((before, after)) => before[..] != after[..],
+                None => (0..small.sample.len()).any(|row| before.cell(row).to_string() != after.cell(row).to_string()),
+            }
+        })
+    };
     let (gain, df1) = (small.misfit - large.misfit, large.rank - small.rank);
     match () {
         () if !small.sample.terms.iter().all(is_offered)
             || (small.sample.intercept && !large.sample.intercept)
+            || small.sample.used().iter().any(has_changed)
             || df1 == 0.0 =>
         {
             FTest::UNDEFINED

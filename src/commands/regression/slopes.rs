@@ -57,6 +57,12 @@ pub fn typical_values(sample: &Sample, values: &Numbers) -> [f64; 3] {
 fn parts(sample: &Sample, x: usize, w: usize) -> Result<Vec<(usize, i32, Option<usize>)>> {
     let (x_name, w_name) = (&sample.predictors[x].label, &sample.predictors[w].label);
     let mut parts = Vec::new();
+    let shares_a_column = |at: &usize| {
+        sample.predictors[*at].recipe.inputs().any(|input| sample.predictors[x].recipe.inputs().any(|own| own == input))
+    };
+    if let Some(other) = sample.used().iter().copied().filter(|&at| at != x).find(shares_a_column) {
+        fail!("bad_model", "{x_name} cannot change while `{}` stays fixed, so {w_name} alone does not settle its slope", sample.predictors[other].label; "Fit a model where {x_name} is only in {x_name} * {w_name}, or use `predict`.");
+    }
     for ((term, coded), span) in sample
         .terms
         .iter()
@@ -111,6 +117,13 @@ fn run(call: &Call) -> Result<Outcome> {
             (Column::texts(factor.labels()), (0..factor.level_count()).map(|level| slope(level as f64)).collect())
         })?,
         (None, values) => {
+            if call.has(&VALUES)
+                && moderator.recipe.has_constants()
+                && !call.scope().on(&sample.frame).label(&call.get(&AT)?).eq(&moderator.label)
+            {
+                fail!(call.span_of(&VALUES), "bad_model", "The model has `{}`, so these values could be on either scale", moderator.label; "Write at={0}, and give the values of {0}.", moderator.label);
+            }
+
             let given = call
                 .given(&VALUES)?
                 .map(|expr| call.scope().numbers_of(&call.scope().vector(&expr)?, &expr))
