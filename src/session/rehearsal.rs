@@ -258,9 +258,11 @@ fn named_columns<'a>(bound: &'a Bound) -> impl Iterator<Item = &'a Expr> {
         .iter()
         .filter(|clause| matches!(clause.kind, ClauseKind::Where | ClauseKind::By))
         .flat_map(|clause| &clause.values);
+    // Their later parts may use the earlier ones, so running the statement is what checks those.
+    let independent = if ["compute", "let"].contains(&command.name) { 1 } else { usize::MAX };
     let is_own_word = |expr: &&Expr| expr.name().is_some_and(|word| commands::has_own_word(command, word));
     given
         .filter(move |expr| !is_own_word(expr))
-        .chain(bound.assignments.iter().map(|(_, value)| *value))
+        .chain(bound.assignments.iter().take(independent).map(|(_, value)| *value))
         .chain(in_clauses)
 }
