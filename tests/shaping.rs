@@ -78,8 +78,8 @@ fn a_split_uses_every_row_once() {
 #[test]
 fn the_random_streams_are_pinned() {
     let script = "seed 42\nprint random_integer(1, 1000000), round(random_normal(), 9), round(random_uniform(), 9)";
-    insta::assert_snapshot!(printed(script).to_string(), @"");
-    insta::assert_snapshot!(printed("example mtcars\nsample n=6\nsplit a b\nprint row()").to_string(), @"");
+    insta::assert_snapshot!(printed(script).to_string(), @"[221664,-0.364414132,0.528841795]");
+    insta::assert_snapshot!(printed("example mtcars\nsample n=6\nsplit a b\nprint row()").to_string(), @"[[9,17,24,28,32]]");
 }
 
 #[test]

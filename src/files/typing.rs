@@ -238,6 +238,14 @@ impl Typing<'_> {
         if is_open && tally.texts.words.iter().any(|word| word.contains('/') && !year_leads(word) && !is_gap(word)) {
             account.decide(format!("{} with the {} first", tally.name, if order == Dmy { "day" } else { "month" }));
         }
+        let spellings =
+            || tally.texts.words.iter().zip(&reading.values).filter(|(_, day)| !day.is_nan()).map(|(word, _)| word);
+        if spellings().any(|word| !word.as_bytes().windows(4).any(|run| run.iter().all(u8::is_ascii_digit))) {
+            account.decide(format!("the two-digit years in {} as 1969 to 2068", tally.name));
+        }
+        if spellings().any(|word| word.split_once(':').is_some_and(|(_, clock)| clock.contains(['+', '-']))) {
+            account.decide(format!("the times in {} moved to UTC", tally.name));
+        }
         Some(Ok(Values::Date(tally.numbers(&reading)).into()))
     }
 }

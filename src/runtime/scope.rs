@@ -194,6 +194,8 @@ impl<'a> Scope<'a> {
             ))
         } else if !fields.is_empty() && environment.latest_result.is_some() {
             unknown.help(format!("To name a result, end its command with `as {head}`."))
+        } else if self.frame.is_some() && columns().next().is_none() {
+            unknown.help("It has no columns yet. `compute` makes one.")
         } else if self.frame.is_some() {
             unknown.help(format!("Its columns are {}.", some_of(columns().map(spell_name))))
         } else {

@@ -35,7 +35,7 @@ pub fn usefulness(r2: f64) -> Prose {
 /// `null` finishes "If …", and `result` names what was seen.
 pub fn test(p: f64, alpha: f64, null: Prose, result: &str) -> Prose {
     if p.is_nan() {
-        return prose!("There is no test, because no error is left to judge chance by.");
+        return prose!("There is no test, because no error is left to judge chance by, or there are too few clusters.");
     }
     let how_often = if p < 0.001 { prose!("less than 0.1%") } else { percent(p) };
     let verdict = if p < alpha {

@@ -51,6 +51,10 @@ fn unreversed(covariance: &Symmetric<f64>) -> Vec<usize> {
 
 fn run(call: &Call) -> Result<Outcome> {
     let items = call.get(&ITEMS)?;
+    let mut seen = foldhash::HashSet::default();
+    if let Some(item) = items.iter().find(|item| !seen.insert(&item.label)) {
+        fail!(item.span, "bad_value", "`{}` is listed twice, which would inflate α", item.label; "List each item once.");
+    }
     let (k, rows) = (items.len(), call.scope().complete_rows(&items)?);
     if k < 2 || rows.len() < 3 {
         fail!("too_few_rows", "There are {} and {}", count(k, "item"), count(rows.len(), "complete row"); "Reliability needs at least 2 items and 3 rows.");

@@ -9,7 +9,7 @@ use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::{Prose, Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
 use crate::stats::descriptives::Moments;
-use crate::stats::distributions::{Estimate, interval_reach};
+use crate::stats::distributions::{Estimate, Tail, interval_reach};
 use crate::stats::rank_tests::{mann_whitney, signed_rank};
 use crate::syntax::{Expr, ExprKind};
 
@@ -201,7 +201,16 @@ fn of_means(call: &Call, compared: &Comparison) -> Result<(Table, Narrative)> {
     );
     let meaning = vec![
         size,
-        words::test(p, call.settings().alpha, prose!("there were no difference in the population"), "a difference"),
+        words::test(
+            p,
+            call.settings().alpha,
+            prose!("there were no difference in the population"),
+            if call.get(&TAIL)? == Tail::Two {
+                "a difference"
+            } else {
+                "a difference, counted in the tested direction,"
+            },
+        ),
     ];
     Ok((table, Narrative { title: prose!("{}*t* test: {}", kind, &compared.subject), working, meaning }))
 }

@@ -78,6 +78,12 @@ fn run(call: &Call) -> Result<Outcome> {
     {
         fail!(given.span, "bad_value", "`folds` must be from 2 to {} here", thousands(sample.len().min(MOST_FOLDS)); "10 is usual.");
     }
+    if linear.errors.description().is_some() {
+        call.note(
+            "folds_by_row",
+            "Folds are dealt row by row. The model's standard errors, and any clusters, play no part.",
+        );
+    }
     let (predicted, times_kept) =
         if by_leverage {
             let influence = Influence::of(linear);

@@ -71,7 +71,7 @@ fn fit(grid: &Grid) -> (usize, Vec<usize>) {
     let widths = |size: usize| {
         grid.columns
             .iter()
-            .map(move |column| column.longest().min(48).max(longest_word(column) + 1) * size * 21 / 4 + 180)
+            .map(move |column| column.longest().min(48).max(longest_word(column) + 1) * size * 25 / 4 + 180)
     };
     let size = (12..=22).rev().find(|&size| widths(size).sum::<usize>() <= TEXT_WIDTH).unwrap_or(12);
     let total = widths(size).sum::<usize>().max(1);

@@ -122,11 +122,10 @@ pub fn raw_equation(Linear { sample, fit, .. }: &Linear) -> Prose {
     let term = |coefficient: Coefficient| {
         (fit.estimate(coefficient.column).value, coefficient.term.map(|_| coefficient.label.into()))
     };
-    prose!(
-        "predicted {} = {}",
-        &sample.outcome.label,
-        weighted_sum(sample.coefficients().into_iter().map(term), Style::Estimate)
-    )
+    // A polynomial's terms nearly cancel, so they need more digits.
+    let has_powers = sample.terms.iter().flat_map(|term| &term.factors).any(|(_, power)| *power > 1);
+    let style = if has_powers { Style::Data } else { Style::Estimate };
+    prose!("predicted {} = {}", &sample.outcome.label, weighted_sum(sample.coefficients().into_iter().map(term), style))
 }
 
 /// There is none without predictors, nor without an intercept, where the line need not pass through the means.
