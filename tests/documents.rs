@@ -57,3 +57,39 @@ fn verify_notices_changed_data() {
     let (passed, text) = call(folder.path(), &["verify", "a.stat"]);
     assert!(!passed && text.contains("a.csv"), "{text}");
 }
+
+#[test]
+fn a_stored_record_still_verifies() {
+    let (passed, text) = call(&root().join("tests/records"), &["verify", "format-1.stat"]);
+    assert!(passed, "{text}");
+}
+
+#[test]
+fn a_report_never_replaces_its_source() {
+    let (folder, lecture) = (tempfile::tempdir().unwrap(), "```stat\nprint 1\n```\n");
+    fs::write(folder.path().join("a.md"), lecture).unwrap();
+    assert!(!call(folder.path(), &["render", "a.md", "-o", "a.md"]).0);
+    assert_eq!(fs::read_to_string(folder.path().join("a.md")).unwrap(), lecture);
+}
+
+#[test]
+fn every_example_renders_in_every_format() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(root().join("docs/reference.md"), folder.path().join("reference.md")).unwrap();
+    fs::copy(root().join("scripts/data/mtcars.csv"), folder.path().join("mtcars.csv")).unwrap();
+    let formats: [(&str, &[(&str, &str)]); 4] = [
+        ("all.html", &[("<table", "</table>"), ("<tr", "</tr>"), ("<td", "</td>"), ("<svg", "</svg>")]),
+        ("all.tex", &[("\\begin{", "\\end{"), ("\\toprule", "\\bottomrule")]),
+        ("all.md", &[]),
+        ("all.docx", &[]),
+    ];
+    for (file, pairs) in formats {
+        let (passed, said) = call(folder.path(), &["render", "reference.md", "-o", file]);
+        assert!(passed, "{said}");
+        let text = String::from_utf8_lossy(&fs::read(folder.path().join(file)).unwrap()).into_owned();
+        assert!(text.len() > 20_000, "{file}");
+        for (open, close) in pairs {
+            assert!(text.contains(open) && text.matches(open).count() == text.matches(close).count(), "{file}: {open}");
+        }
+    }
+}
