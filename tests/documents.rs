@@ -74,22 +74,25 @@ fn a_report_never_replaces_its_source() {
 
 #[test]
 fn every_example_renders_in_every_format() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::copy(root().join("docs/reference.md"), folder.path().join("reference.md")).unwrap();
-    fs::copy(root().join("scripts/data/mtcars.csv"), folder.path().join("mtcars.csv")).unwrap();
+    let reference = fs::read_to_string(root().join("docs/reference.md")).unwrap();
+    let sections = reference.split("\nExample").skip(1).map(|rest| rest.split("\n##").next().unwrap());
+    let examples: Vec<&str> = sections.flat_map(|section| section.split("```").skip(1).step_by(2)).collect();
+    assert!(examples.len() > 50);
     let formats: [(&str, &[(&str, &str)]); 4] = [
-        ("all.html", &[("<table", "</table>"), ("<tr", "</tr>"), ("<td", "</td>"), ("<svg", "</svg>")]),
-        ("all.tex", &[("\\begin{", "\\end{"), ("\\toprule", "\\bottomrule")]),
-        ("all.md", &[]),
-        ("all.docx", &[]),
+        ("a.html", &[("<table", "</table>"), ("<tr", "</tr>"), ("<td", "</td>"), ("<svg", "</svg>")]),
+        ("a.tex", &[("\\begin{", "\\end{"), ("\\toprule", "\\bottomrule")]),
+        ("a.md", &[]),
+        ("a.docx", &[]),
     ];
     for (file, pairs) in formats {
-        let (passed, said) = call(folder.path(), &["render", "reference.md", "-o", file]);
-        assert!(passed, "{said}");
-        let text = String::from_utf8_lossy(&fs::read(folder.path().join(file)).unwrap()).into_owned();
-        assert!(text.len() > 20_000, "{file}");
-        for (open, close) in pairs {
-            assert!(text.contains(open) && text.matches(open).count() == text.matches(close).count(), "{file}: {open}");
+        for example in &examples {
+            let folder = tempfile::tempdir().unwrap();
+            let (passed, said) = call(folder.path(), &["-e", example, "-o", file]);
+            assert!(passed, "{example}\n{said}");
+            let text = String::from_utf8_lossy(&fs::read(folder.path().join(file)).unwrap()).into_owned();
+            for (open, close) in pairs {
+                assert_eq!(text.matches(open).count(), text.matches(close).count(), "{example}\n{file}: {open}");
+            }
         }
     }
 }
