@@ -161,3 +161,22 @@ fn several_summary_rows_are_not_data() {
         assert_eq!(support::last_in(folder.path(), "load \"a.csv\"\nprint sum(a)")["values"][0], 12.0);
     }
 }
+
+#[test]
+fn identifiers_that_differ_by_leading_zeros_stay_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.csv"), "id,x\n007,1\n7,2\n").unwrap();
+    let printed = support::last_in(folder.path(), "load \"a.csv\"\ncategory id\nprint id");
+    assert_eq!(printed["values"][0], serde_json::json!(["007", "7"]));
+}
+
+#[test]
+fn a_merged_cell_holds_for_each_of_its_rows() {
+    let (folder, mut book) = (tempfile::tempdir().unwrap(), rust_xlsxwriter::Workbook::new());
+    let sheet = book.add_worksheet();
+    sheet.write_row(0, 0, ["group", "x"]).unwrap().write_column(1, 1, [1, 2, 3]).unwrap().write(3, 0, "B").unwrap();
+    sheet.merge_range(1, 0, 2, 0, "A", &rust_xlsxwriter::Format::new()).unwrap();
+    book.save(folder.path().join("a.xlsx")).unwrap();
+    let printed = support::last_in(folder.path(), "load \"a.xlsx\"\nprint group");
+    assert_eq!(printed["values"][0], serde_json::json!(["A", "A", "B"]));
+}

@@ -51,6 +51,11 @@ pub(super) fn loses_digits(cell: &str, value: f64) -> bool {
     value.abs() >= 9e15 && cell.parse::<i128>().is_ok_and(|whole| whole != value as i128)
 }
 
+/// Whether a whole number is written like 007.
+pub(super) fn is_zero_padded(cell: &str) -> bool {
+    cell.len() > 2 && cell.starts_with('0') && cell.bytes().all(|letter| letter.is_ascii_digit())
+}
+
 pub(super) fn is_total(cell: &str) -> bool {
     const WORDS: [&str; 13] = [
         "total",

@@ -99,6 +99,12 @@ pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Res
             some_of(names.iter().filter(|name| **name != names[at]).map(|name| format!("\"{name}\"")))
         ));
     }
+    let merges = match &mut book {
+        calamine::Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(&names[at]).unwrap_or_default(),
+        calamine::Sheets::Xls(book) => book.merge_cells_by_sheet_name(&names[at]).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    fill_merged_rows(&mut range, &merges, account);
     let skipped = request.skip.unwrap_or(0).saturating_sub(range.start().map_or(0, |(row, _)| row as usize));
     let rows: Vec<&[Data]> = range.rows().skip(skipped).collect();
     if rows.iter().all(|row| is_empty(row)) {
@@ -119,6 +125,22 @@ pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Res
         is_exact,
         account,
     ))
+}
+
+/// A cell merged down over several rows, such as a group's name, is stored only in the first.
+fn fill_merged_rows(range: &mut calamine::Range<Data>, merges: &[calamine::Dimensions], account: &mut Account) {
+    let (Some((top, _)), Some((bottom, _))) = (range.start(), range.end()) else { return };
+    let mut has_filled = false;
+    for merge in merges.iter().filter(|merge| merge.start.0 > top && merge.start.1 == merge.end.1) {
+        let Some(value) = range.get_value(merge.start).cloned() else { continue };
+        for row in merge.start.0 + 1..=merge.end.0.min(bottom) {
+            range.set_value((row, merge.start.1), value.clone());
+            has_filled = true;
+        }
+    }
+    if has_filled {
+        account.decide("each merged cell repeated in the rows that it spans".to_string());
+    }
 }
 
 fn is_empty(row: &[Data]) -> bool {

@@ -187,6 +187,19 @@ impl Typing<'_> {
                 Some(format),
             );
         }
+        if present().any(|(word, _)| cells::is_zero_padded(word)) {
+            let mut seen = foldhash::HashMap::default();
+            let mut whole = present().filter(|(word, _)| word.bytes().all(|letter| letter.is_ascii_digit()));
+            if let Some((a, b)) = whole.find_map(|(word, value)| Some((seen.insert(value.to_bits(), word)?, word))) {
+                return doubt(
+                    "mixed_column",
+                    format!("has both {a} and {b}, which would be the same number, so it stays text"),
+                    "Use number({}) to merge them. If they are identifiers, type: category {}",
+                    Some(format),
+                );
+            }
+            account.decide(format!("{} as numbers, without the leading zeros", tally.name));
+        }
         let units: indexmap::IndexSet<Option<char>> = present().map(|(word, _)| NumberFormat::unit(word)).collect();
         let signs: Vec<char> = units.iter().copied().flatten().collect();
         match signs[..] {

@@ -48,6 +48,12 @@ impl Finding for Predicted {}
 
 fn run(call: &Call) -> Result<Outcome> {
     let model = super::model(call)?;
+    if model.sample().is_some() && model.fit().is_none() {
+        call.warn(
+            "separation",
+            "This model's outcomes are separated, so probabilities near 0 or 1 only show where the fitting stopped.",
+        );
+    }
     let inputs = model.inputs();
     // A predictor's name wins over an option's.
     let is_input = |name: &str| inputs.iter().any(|input| input.eq_ignore_ascii_case(name));

@@ -97,7 +97,7 @@ impl Body<'_> {
             _ => fast_float2::parse(cell).ok(),
         };
         parsed
-            .filter(|value| value.is_finite() && !cells::loses_digits(cell, *value))
+            .filter(|value| value.is_finite() && !cells::loses_digits(cell, *value) && !cells::is_zero_padded(cell))
             .or_else(|| cells::is_gap(cell).then_some(f64::NAN))
     }
 
