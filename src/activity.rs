@@ -1,5 +1,11 @@
 //! How far a long job has come, and whether the user has asked it to stop.
+//!
+//! A statement only reads the session, so it can be abandoned anywhere. It is stopped by unwinding
+//! from the next [`checkpoint`], which spares the numerical code an error path of its own.
 
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::diagnostic::{Result, fail};
@@ -12,8 +18,15 @@ pub struct Activity {
     interrupted: AtomicBool,
 }
 
-/// Clears the progress when the job ends, however it ends.
-pub(crate) struct Job<'a>(Option<&'a Activity>);
+struct Interruption;
+
+/// The session that a thread is working for, if any.
+#[derive(Clone, Default)]
+pub(crate) struct Owner(Option<Arc<Activity>>);
+
+thread_local! {
+    static OWNER: RefCell<Owner> = RefCell::default();
+}
 
 impl Activity {
     /// The share of the present job that is done, if a long one is running.
@@ -23,7 +36,8 @@ impl Activity {
             .map(|total| (self.done.load(Relaxed) as f64 / total as f64).min(1.0))
     }
 
-    /// Asks the running statement to stop. It then fails, and changes nothing.
+    /// Asks the running statement to stop. It then fails, and changes nothing. This relies on
+    /// unwinding, so a program that is built with `panic = "abort"` must not call it.
     pub fn interrupt(&self) {
         self.interrupted.store(true, Relaxed);
     }
@@ -32,34 +46,69 @@ impl Activity {
         self.interrupted.store(false, Relaxed);
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.interrupted.load(Relaxed) {
-            fail!("interrupted", "Stopped"; "This statement has changed nothing.");
+    /// Runs `work`, which fails if it is interrupted.
+    pub(crate) fn watch<T>(self: &Arc<Self>, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        match catch_unwind(AssertUnwindSafe(|| Owner(Some(self.clone())).run(work))) {
+            Ok(done) => done,
+            Err(cause) if cause.is::<Interruption>() => {
+                fail!("interrupted", "Stopped"; "This statement has changed nothing.")
+            }
+            Err(cause) => resume_unwind(cause),
         }
-        Ok(())
-    }
-
-    pub(crate) fn start(activity: Option<&Activity>, total: u64) -> Job<'_> {
-        if let Some(activity) = activity {
-            activity.done.store(0, Relaxed);
-            activity.total.store(total, Relaxed);
-        }
-        Job(activity)
     }
 }
 
-impl Job<'_> {
-    /// Fails if the user has asked to stop.
-    pub fn advance(&self, steps: u64) -> Result<()> {
-        self.0.map_or(Ok(()), |activity| {
-            activity.done.fetch_add(steps, Relaxed);
-            activity.check()
-        })
+impl Owner {
+    pub fn of_this_thread() -> Owner {
+        OWNER.with_borrow(Owner::clone)
+    }
+
+    /// Does `work` for this owner, on whichever thread calls it.
+    pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Owner);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                OWNER.set(std::mem::take(&mut self.0));
+            }
+        }
+        self.checkpoint();
+        let _restore = Restore(OWNER.replace(self.clone()));
+        work()
+    }
+
+    fn checkpoint(&self) {
+        if self.0.as_ref().is_some_and(|activity| activity.interrupted.load(Relaxed)) {
+            resume_unwind(Box::new(Interruption));
+        }
     }
 }
 
-impl Drop for Job<'_> {
+/// Leaves the statement, if the user has asked to stop.
+pub(crate) fn checkpoint() {
+    OWNER.with_borrow(Owner::checkpoint);
+}
+
+/// Work whose progress is shown. A job inside another shows none of its own.
+pub(crate) struct Job(Option<Arc<Activity>>);
+
+impl Job {
+    pub fn start(steps: u64) -> Job {
+        let is_idle = |activity: &Arc<Activity>| activity.total.compare_exchange(0, steps, Relaxed, Relaxed).is_ok();
+        Job(Owner::of_this_thread().0.filter(is_idle))
+    }
+
+    /// This is a checkpoint too.
+    pub fn advance(&self, steps: u64) {
+        self.0.iter().for_each(|activity| _ = activity.done.fetch_add(steps, Relaxed));
+        checkpoint();
+    }
+}
+
+impl Drop for Job {
     fn drop(&mut self) {
-        self.0.inspect(|activity| activity.total.store(0, Relaxed));
+        if let Some(activity) = &self.0 {
+            activity.total.store(0, Relaxed);
+            activity.done.store(0, Relaxed);
+        }
     }
 }

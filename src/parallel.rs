@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::activity::{Owner, checkpoint};
+
 /// Rows that are worth handing to another thread when each costs a few nanoseconds.
 pub const LIGHT_ROWS: usize = 1 << 16;
 
@@ -14,17 +16,17 @@ pub fn ranges(span: Range<usize>, size: usize) -> impl Iterator<Item = Range<usi
     span.step_by(size).map(move |start| start..end.min(start + size))
 }
 
-/// Maps each item. A job that is not `large` starts no thread pool.
+/// Maps each item, and can be interrupted between them. A job that is not `large` starts no thread pool.
 pub fn map<I: Send, T: Send>(
     large: bool,
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> T + Sync + Send,
 ) -> Vec<T> {
     if large {
-        let items: Vec<I> = items.into_iter().collect();
-        items.into_par_iter().with_max_len(1).map(work).collect()
+        let (items, owner): (Vec<I>, _) = (items.into_iter().collect(), Owner::of_this_thread());
+        items.into_par_iter().with_max_len(1).map(|item| owner.run(|| work(item))).collect()
     } else {
-        items.into_iter().map(work).collect()
+        items.into_iter().inspect(|_| checkpoint()).map(work).collect()
     }
 }
 
@@ -48,6 +50,7 @@ pub fn fill<T: Copy + Default + Send>(
 /// Builds a vector from a cheap function of the position.
 pub fn tabulate<T: Send>(length: usize, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     if length > LIGHT_ROWS {
+        checkpoint();
         (0..length).into_par_iter().with_min_len(LIGHT_ROWS / 2).map(value).collect()
     } else {
         (0..length).map(value).collect()
@@ -96,5 +99,6 @@ pub fn join<A: Send, B: Send>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if large { rayon::join(first, second) } else { (first(), second()) }
+    let owner = Owner::of_this_thread();
+    if large { rayon::join(|| owner.run(first), || owner.run(second)) } else { (first(), second()) }
 }

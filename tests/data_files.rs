@@ -180,3 +180,81 @@ fn a_merged_cell_holds_for_each_of_its_rows() {
     let printed = support::last_in(folder.path(), "load \"a.xlsx\"\nprint group");
     assert_eq!(printed["values"][0], serde_json::json!(["A", "A", "B"]));
 }
+
+fn values(text: &str, options: &str, printed: &str) -> Value {
+    let (results, failure) = loaded(text, options, &format!("print {printed}"));
+    assert!(failure.is_none(), "{failure:?}");
+    results[1]["values"].clone()
+}
+
+#[test]
+fn a_padded_identifier_is_noticed_anywhere_in_a_large_file() {
+    let file = format!("id,x\n{}007,2\n", "7,1\n".repeat(300_000));
+    assert_eq!(loaded(&file, "", "print mean(id)").1.unwrap().code, "mixed_column");
+}
+
+#[test]
+fn options_overrule_a_columns_type_and_the_century() {
+    let file = "zip,born\n01234,3 Jan 45\n20095,4 Feb 01\n";
+    assert_eq!(values(file, "", "zip, year(born)"), json!([[1234, 20095], [2045, 2001]]));
+    assert_eq!(
+        values(file, "text=[ZIP] first_year=1925", "zip, year(born)"),
+        json!([["01234", "20095"], [1945, 2001]])
+    );
+    assert_eq!(loaded(file, "text=zap", "").1.unwrap().code, "unknown_column");
+}
+
+#[test]
+fn ticked_boxes_are_not_taken_for_decimals() {
+    let file = "score,ticked\n1.5,\"1,2\"\n2.5,3\n3.5,\"2,4\"\n";
+    assert_eq!(loaded(file, "", "print mean(ticked)").1.unwrap().code, "ambiguous_number");
+    assert_eq!(values(file, "", "number(ticked)"), json!([[1.2, 3, 2.4]]));
+    assert_eq!(values(file, "text=ticked", "ticked"), json!([["1,2", "3", "2,4"]]));
+}
+
+#[test]
+fn a_gap_in_lined_up_columns_is_missing() {
+    let file = "name   age  score\nAl      21    3.5\nBo           12.0\nCy       9\nDi      30    4.0\n";
+    assert_eq!(values(file, "", "age, score"), json!([[21, null, 9, 30], [3.5, 12, null, 4]]));
+    assert_eq!(loaded("a b c\n1 2 3\n10 20\n400 5 6\n7 8 9\n", "", "").1.unwrap().code, "bad_file");
+}
+
+#[test]
+fn one_column_says_what_became_of_its_empty_lines() {
+    assert_eq!(values("x\n1\n\"\"\n3\n", "", "x"), json!([[1, null, 3]]));
+    assert!(loaded("x\n1\n\n3\n", "", "").0[0]["notes"].to_string().contains("empty lines"));
+    assert_eq!(loaded("x\n1\n3\n\n\n", "", "").0[0]["notes"], json!([]));
+}
+
+#[test]
+fn groups_above_repeated_names_become_labels() {
+    let (results, _) = loaded(",Before,,After,\nid,mean,sd,mean,sd\n1,2,3,4,5\n2,3,4,5,6\n", "", "columns");
+    assert_eq!(results[1]["tables"]["columns"][4]["label"], "After sd");
+}
+
+#[test]
+fn early_dates_survive_a_spreadsheet() {
+    let script = "data d\nday\n1850-03-01\n2001-02-03\nend\nsave \"d.xlsx\"\nload \"d.xlsx\"\nprint year(day)";
+    assert_eq!(last_in(tempfile::tempdir().unwrap().path(), script)["values"], json!([[1850, 2001]]));
+}
+
+#[test]
+fn a_stray_cell_far_from_the_table_is_refused_by_name() {
+    let (folder, mut book) = (tempfile::tempdir().unwrap(), rust_xlsxwriter::Workbook::new());
+    book.add_worksheet().write(0, 0, "x").unwrap().write(1_000_000, 16_000, 1).unwrap();
+    book.save(folder.path().join("a.xlsx")).unwrap();
+    assert_eq!(run_in(folder.path(), "load \"a.xlsx\"").1.unwrap().code, "too_large");
+}
+
+/// `files/README.md` says how other programs made these.
+#[test]
+fn files_from_other_programs_lose_nothing_in_silence() {
+    let (folder, files) = (tempfile::tempdir().unwrap(), support::root().join("tests/files"));
+    assert_eq!(last_in(&files, "load \"merged.ods\"\nprint group")["values"], json!([["A", "A", "B"]]));
+    assert_eq!(last_in(&files, "load \"uncomputed.xlsx\"")["notes"][0]["code"], "uncomputed_formulas");
+    assert_eq!(last_in(&files, "load \"uncomputed.xlsx\"\nprint sum(a)")["values"], json!([3]));
+    fs::copy(files.join("text-labels.sav"), folder.path().join("a.sav")).unwrap();
+    last_in(folder.path(), "load \"a.sav\"\nsave \"b.parquet\"\nload \"b.parquet\"\nsave \"c.sav\"");
+    let saved = ambers::scan_sav(folder.path().join("c.sav")).unwrap();
+    assert!(saved.metadata().value_labels("sex").unwrap().values().eq(["Female", "Male"]));
+}

@@ -167,7 +167,6 @@ fn models_refuse_what_would_be_a_wrong_number() {
     for script in [
         "regress mpg ~ wt * hp + log(wt)\nslopes wt at=hp",
         "regress mpg ~ center(wt) * hp\nslopes hp at=wt values=[3]",
-        "regress mpg ~ z(wt) counts=carb",
     ] {
         let (_, failure) = support::run_in(&root(), &format!("example mtcars\n{script}"));
         assert!(format!("{failure:?}").contains("bad_model"), "{script}");

@@ -16,10 +16,18 @@ pub struct Meta {
     pub label: Option<String>,
     /// What number codes stand for, in ascending order of code.
     pub value_labels: Vec<(f64, String)>,
+    /// What text codes stand for. They are only carried from file to file.
+    pub text_labels: Vec<(String, String)>,
     pub role: Role,
     pub doubt: Option<Doubt>,
     /// Made by `into=`, so that `.` in a formula leaves it out.
     pub saved_from_model: bool,
+}
+
+impl Meta {
+    pub fn has_labelled_codes(&self) -> bool {
+        !self.value_labels.is_empty() || !self.text_labels.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -44,8 +52,14 @@ pub struct Doubt {
     pub numbers: Option<super::NumberFormat>,
 }
 
-static NO_META: Meta =
-    Meta { label: None, value_labels: Vec::new(), role: Role::Unstated, doubt: None, saved_from_model: false };
+static NO_META: Meta = Meta {
+    label: None,
+    value_labels: Vec::new(),
+    text_labels: Vec::new(),
+    role: Role::Unstated,
+    doubt: None,
+    saved_from_model: false,
+};
 
 impl Column {
     pub fn numbers(values: impl IntoIterator<Item = f64>) -> Column {

@@ -19,6 +19,8 @@ pub(super) struct Gatherer {
     pub infinities: usize,
     /// Whether whole numbers were too long to hold exactly.
     pub rounded: bool,
+    /// What was done to times, to follow the column's name.
+    conversion: Option<&'static str>,
 }
 
 impl Gatherer {
@@ -52,11 +54,12 @@ impl Gatherer {
             DataType::Dictionary(_, values) => return self.add(&cast(array, values)?),
             DataType::Date32 => Values::Date(wholes(&|days| days)?).into(),
             DataType::Date64 => Values::Date(wholes(&dates::from_milliseconds)?).into(),
-            DataType::Timestamp(unit, _) => {
+            DataType::Timestamp(unit, zone) => {
+                self.conversion = zone.is_some().then_some("in UTC");
                 Values::Date(wholes(&|stamp| dates::from_milliseconds(stamp / (ticks(unit) / 1e3)))?).into()
             }
-            // A time of day or a duration becomes seconds.
             DataType::Time32(unit) | DataType::Time64(unit) | DataType::Duration(unit) => {
+                self.conversion = Some("in seconds");
                 wholes(&|time| time / ticks(unit))?.into()
             }
             kind if kind.is_numeric() || matches!(kind, DataType::Boolean | DataType::Null) => {
@@ -101,6 +104,7 @@ impl Gatherer {
     }
 
     pub fn finish(self, name: &str, account: &mut super::Account) -> Column {
+        account.decisions.extend(self.conversion.map(|how| format!("the times in {name} {how}")));
         if self.infinities > 0 {
             account.warn(
                 "undefined",

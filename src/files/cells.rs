@@ -42,7 +42,7 @@ pub(super) fn number(cell: &str) -> Option<f64> {
 
 /// Whether a cell is a number, a date or a truth value, and so is unlikely to be a name.
 pub(super) fn is_typed(cell: &str) -> bool {
-    let is_date = |order| date_spellings::read(cell, order).is_some();
+    let is_date = |order| date_spellings::read(cell, order, date_spellings::FIRST_YEAR).is_some();
     number(cell).is_some() || truth(cell).is_some() || is_date(DateOrder::Dmy) || is_date(DateOrder::Mdy)
 }
 

@@ -12,6 +12,9 @@ pub enum DateOrder {
     Ymd,
 }
 
+/// Unless the user says otherwise, two-digit years run from here, as in POSIX.
+pub(super) const FIRST_YEAR: i16 = 1969;
+
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -33,17 +36,17 @@ fn month_named(word: &str) -> Option<i8> {
 }
 
 /// Days since 1970. `order` is used only where the spelling leaves it open.
-pub(super) fn read(text: &str, order: DateOrder) -> Option<f64> {
+pub(super) fn read(text: &str, order: DateOrder, first_year: i16) -> Option<f64> {
     if !(6..48).contains(&text.len()) {
         return None;
     }
     let clock = text.find(':').map_or(Some(text.len()), |colon| text[..colon].rfind([' ', 'T']))?;
-    let date = read_date(text[..clock].trim_end_matches(','), order)?;
+    let date = read_date(text[..clock].trim_end_matches(','), order, first_year)?;
     let (time, offset) = if clock < text.len() { read_time(&text[clock + 1..])? } else { (Time::midnight(), 0) };
     Some(dates::from_civil(date.to_datetime(time).checked_sub(jiff::SignedDuration::from_mins(offset)).ok()?))
 }
 
-fn read_date(text: &str, order: DateOrder) -> Option<Date> {
+fn read_date(text: &str, order: DateOrder, first_year: i16) -> Option<Date> {
     let mut parts = text.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty());
     let (a, b, c, None) = (parts.next()?, parts.next()?, parts.next()?, parts.next()) else { return None };
     let named = month_named(a).or(month_named(b));
@@ -61,8 +64,7 @@ fn read_date(text: &str, order: DateOrder) -> Option<Date> {
     };
     let year = match (year.parse::<i16>().ok()?, year.len()) {
         (year, 4) => year,
-        // Two digits mean 1969 to 2068, as in POSIX.
-        (year, 2) => year + if year < 69 { 2000 } else { 1900 },
+        (year, 2) => first_year + (year - first_year).rem_euclid(100),
         _ => return None,
     };
     Date::new(year, named.or_else(|| month.parse().ok())?, day.parse().ok()?).ok()
@@ -98,11 +100,11 @@ mod tests {
         for text in
             ["2024-01-31", "31/01/2024", "31.01.2024", "2024/01/31", "31 Jan 2024", "January 31, 2024", "31-Jan-24"]
         {
-            assert_eq!(read(text, DateOrder::Dmy), Some(19753.0), "{text}");
+            assert_eq!(read(text, DateOrder::Dmy, FIRST_YEAR), Some(19753.0), "{text}");
         }
         for text in ["1/31/2024 6:00 PM", "2024-01-31T18:00:00Z", "2024-01-31 20:00:00+02:00"] {
-            assert_eq!(read(text, DateOrder::Mdy), Some(19753.75), "{text}");
+            assert_eq!(read(text, DateOrder::Mdy, FIRST_YEAR), Some(19753.75), "{text}");
         }
-        assert_eq!(["1.2.10", "31/02/2024", "12:30:00"].map(|text| read(text, DateOrder::Dmy)), [None; 3]);
+        assert_eq!(["1.2.10", "31/02/2024", "12:30:00"].map(|text| read(text, DateOrder::Dmy, FIRST_YEAR)), [None; 3]);
     }
 }

@@ -43,7 +43,7 @@ const FORMATS: [Format; 4] = [
         name: "a spreadsheet",
         endings: &["xlsx", "xlsm", "xlsb", "ods"],
         signatures: &[b"PK\x03\x04", b"\xd0\xcf\x11\xe0"],
-        options: &["sheet", "decimal", "skip", "header", "footer", "missing", "dates"],
+        options: &["sheet", "decimal", "skip", "header", "footer", "missing", "dates", "first_year", "text"],
         read: spreadsheet::read,
     },
     Format {
@@ -108,6 +108,8 @@ pub fn load(path: &Path, request: &Request, given: &[&str], account: &mut Accoun
     GUARDED_READS.fetch_add(1, Ordering::Relaxed);
     let read = catch_unwind(AssertUnwindSafe(|| (format.read)(path, request, account)));
     GUARDED_READS.fetch_sub(1, Ordering::Relaxed);
+    // An interruption unwinds too, and is not damage.
+    crate::activity::checkpoint();
     match read.unwrap_or_else(|_| Err(Failed::Damaged("its contents make no sense".into()))) {
         Ok(data) => Ok(data),
         Err(Failed::Mistake(mistake)) => Err(mistake),
@@ -124,7 +126,7 @@ pub fn save(path: &Path, data: &Dataset, existing: Existing, account: &mut Accou
         fail!("bad_value", "Data cannot be saved as \".{ending}\""; "End the name with .csv, .tsv, .xlsx, .sav or .parquet. For a figure, use plot with file=.");
     }
     let labelled =
-        some_of(data.columns.iter().filter(|(_, column)| !column.meta().value_labels.is_empty()).map(|(name, _)| name));
+        some_of(data.columns.iter().filter(|(_, column)| column.meta().has_labelled_codes()).map(|(name, _)| name));
     if !labelled.is_empty() && !["sav", "parquet"].contains(&ending.as_str()) {
         account.warn("labels_lost", format!("A .{ending} file has no place for labels, so it has only the codes of {labelled}. Use .sav or .parquet, or first compute text(x)."));
     }

@@ -27,9 +27,14 @@ pub(super) fn filled(row: &Record) -> usize {
     row.iter().filter(|cell| !cell.is_empty()).count()
 }
 
-/// The most common number of cells in a row that has any, and the larger of two as common.
-pub(super) fn usual_width(rows: &[Record]) -> usize {
-    let mut widths: Vec<usize> = rows.iter().filter(|row| filled(row) > 0).map(Vec::len).collect();
+/// The number of cells in each row that has any.
+pub(super) fn widths(rows: &[Record]) -> impl Iterator<Item = usize> {
+    rows.iter().filter(|row| filled(row) > 0).map(Vec::len)
+}
+
+/// The most common, and the larger of two as common.
+pub(super) fn usual_width(widths: impl Iterator<Item = usize>) -> usize {
+    let mut widths: Vec<usize> = widths.collect();
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len()).map_or(0, |alike| alike[0])
 }
@@ -187,7 +192,7 @@ impl Layout {
             height
         });
         let body = (top + height).min(rows.len());
-        let width = usual_width(&rows[body..]);
+        let width = usual_width(widths(&rows[body..]));
         let mut given = if height == 0 { vec![String::new(); width] } else { rows[top].clone() };
         let mut labels =
             rows[(top + 1).min(body)..body].iter().find(|row| filled(row) > 0).cloned().unwrap_or_default();
@@ -202,6 +207,10 @@ impl Layout {
         }
         while given.len() > width.max(1) && given.last().is_some_and(String::is_empty) {
             given.pop();
+        }
+        if let Some(groups) = rows[..top].last().filter(|_| height == 1).and_then(|above| group_labels(above, &given)) {
+            account.decide("with the groups above the header in the columns' labels");
+            labels = groups;
         }
         let unnamed = given.iter().map(String::is_empty).collect();
         Layout { names: distinct_names(&given, height > 0, account), unnamed, labels, body }
@@ -224,6 +233,18 @@ impl Layout {
         });
         Some(if label.is_some() { column.with_meta(|meta| meta.label = label) } else { column })
     }
+}
+
+/// Such as `Before mean` and `After mean`, where only the row above tells repeated names apart.
+fn group_labels(above: &Record, names: &Record) -> Option<Record> {
+    let mut group = "";
+    let label = |(at, name): (usize, &String)| {
+        group = above.get(at).filter(|cell| !cell.is_empty()).map_or(group, String::as_str);
+        format!("{group} {name}").trim().to_string()
+    };
+    let labels: Record = names.iter().enumerate().map(label).collect();
+    let distinct = |row: &Record| row.iter().collect::<foldhash::HashSet<_>>().len();
+    (distinct(&labels) > distinct(names)).then_some(labels)
 }
 
 /// Names every column, and no two alike.

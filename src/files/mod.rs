@@ -46,14 +46,21 @@ pub struct Request<'a> {
     /// More spellings of a missing value.
     pub missing: Vec<String>,
     pub dates: Option<DateOrder>,
+    /// The first of the hundred years that two-digit years fall in.
+    pub first_year: Option<i16>,
+    /// Columns to keep as they are spelt.
+    pub text: Vec<String>,
     /// Which columns are worth parsing, if not all.
     pub wanted: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
-    pub activity: Option<&'a crate::Activity>,
 }
 
 impl Request<'_> {
     fn wants(&self, column: &str) -> bool {
         self.wanted.is_none_or(|wanted| wanted(column))
+    }
+
+    fn keeps_as_text(&self, column: &str) -> bool {
+        self.text.iter().any(|name| name.to_lowercase() == column.to_lowercase())
     }
 }
 
@@ -67,7 +74,10 @@ pub struct Account {
 
 impl Account {
     fn decide(&mut self, decision: impl Into<String>) {
-        self.decisions.push(decision.into());
+        let decision = decision.into();
+        if self.decisions.last() != Some(&decision) {
+            self.decisions.push(decision);
+        }
     }
 
     fn warn(&mut self, code: &'static str, text: impl Into<String>) {
@@ -89,7 +99,7 @@ fn assemble(length: usize, columns: impl IntoIterator<Item = (String, Option<Col
 
 /// Gives text a type again, after its stray cells have been dealt with.
 pub fn retype(name: &str, texts: &crate::data::Texts, format: NumberFormat) -> Column {
-    typing::Typing { request: &Request::default(), decimal: Some(format), points_may_group: false }.column(
+    typing::Typing::new(&Request { decimal: Some(format), ..Request::default() }, [], false).column(
         name,
         texts,
         &mut Account::default(),

@@ -14,7 +14,7 @@ use parquet::file::properties::WriterProperties;
 
 use super::arrow::{Gatherer, to_array};
 use super::{Account, Failed, Request, assemble, layout};
-use crate::Activity;
+use crate::activity::Job;
 use crate::data::{Column, Dataset, Role};
 use crate::parallel;
 
@@ -36,9 +36,9 @@ pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Res
             ),
         );
     }
-    let job = Activity::start(request.activity, readable.len() as u64);
+    let job = Job::start(readable.len() as u64);
     let read_column = |at: usize| -> Result<Option<Gatherer>, Failed> {
-        job.advance(1)?;
+        job.advance(1);
         if !request.wants(&names[at]) {
             return Ok(None);
         }
@@ -92,6 +92,8 @@ fn with_metadata(column: Column, stored: &HashMap<String, String>) -> Column {
         meta.label = stored.get("label").cloned();
         meta.value_labels =
             stored.get("value_labels").and_then(|labels| serde_json::from_str(labels).ok()).unwrap_or_default();
+        meta.text_labels =
+            stored.get("text_labels").and_then(|labels| serde_json::from_str(labels).ok()).unwrap_or_default();
         meta.role = match stored.get("role").map(String::as_str) {
             Some("category") => Role::Category { reference: stored.get("reference").cloned() },
             Some("scale") => Role::Scale,
@@ -111,6 +113,7 @@ fn metadata_of(column: &Column) -> HashMap<String, String> {
     let entries = [
         ("label", meta.label.clone()),
         ("value_labels", value_labels),
+        ("text_labels", (!meta.text_labels.is_empty()).then(|| serde_json::json!(meta.text_labels).to_string())),
         ("role", role.map(String::from)),
         ("reference", reference),
     ];

@@ -9,7 +9,7 @@ use arrow_array::RecordBatch;
 
 use super::arrow::{Gatherer, to_array};
 use super::{Account, Failed, Request, assemble};
-use crate::Activity;
+use crate::activity::Job;
 use crate::data::{Column, Dataset, Role, Values};
 use crate::diagnostic::{count, some_of};
 
@@ -35,14 +35,14 @@ pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Res
         .collect();
     scanner.select(&wanted)?;
     let promised = metadata.number_rows.and_then(|rows| usize::try_from(rows).ok());
-    let job = Activity::start(request.activity, promised.unwrap_or(0) as u64);
+    let job = Job::start(promised.unwrap_or(0) as u64);
     let mut gatherers: indexmap::IndexMap<&str, Gatherer> =
         wanted.iter().map(|name| (*name, Gatherer::default())).collect();
     let mut length = 0;
     while let Some(batch) = scanner.next_batch()? {
         gatherers.values_mut().zip(batch.columns()).try_for_each(|(gatherer, array)| gatherer.add(array))?;
         length += batch.num_rows();
-        job.advance(batch.num_rows() as u64)?;
+        job.advance(batch.num_rows() as u64);
     }
     if let Some(promised) = promised.filter(|&promised| promised != length) {
         return Err(io::Error::other(format!(
@@ -103,11 +103,15 @@ fn describe(column: Column, name: &str, metadata: &SpssMetadata) -> Column {
         .into(),
         Values::Text(texts) => texts.map_words(|word| (!is_text_code(word)).then(|| word.to_string())).into(),
     };
-    let labels = metadata.value_labels(name).into_iter().flatten();
-    let labels = labels.filter_map(
-        |(value, label)| if let Value::Numeric(code) = value { Some((*code, label.clone())) } else { None },
-    );
-    column.with_value_labels(labels.filter(|(code, _)| !is_code(*code))).with_meta(|meta| {
+    let (mut labels, mut text_labels) = (Vec::new(), Vec::new());
+    for (value, label) in metadata.value_labels(name).into_iter().flatten() {
+        match value {
+            Value::Numeric(code) => labels.extend((!is_code(*code)).then(|| (*code, label.clone()))),
+            Value::String(code) => text_labels.push((code.trim().into(), label.clone())),
+        }
+    }
+    column.with_value_labels(labels).with_meta(|meta| {
+        meta.text_labels = text_labels;
         meta.label = metadata.label(name).filter(|label| !label.is_empty()).map(String::from);
         meta.role = if metadata.measure(name) == Some(Measure::Scale) { Role::Scale } else { Role::Unstated };
     })
@@ -157,18 +161,18 @@ pub(super) fn write(data: &Dataset, out: impl Write + Seek, account: &mut Accoun
         metadata.variable_labels.extend(
             meta.label.clone().or((name != original).then(|| original.clone())).map(|label| (name.clone(), label)),
         );
-        if !meta.value_labels.is_empty() {
-            metadata.variable_value_labels.insert(
-                name.clone(),
-                meta.value_labels.iter().map(|(code, label)| (Value::Numeric(*code), label.clone())).collect(),
-            );
+        let of_numbers = meta.value_labels.iter().map(|(code, label)| (Value::Numeric(*code), label.clone()));
+        let of_text = meta.text_labels.iter().map(|(code, label)| (Value::String(code.clone()), label.clone()));
+        if meta.has_labelled_codes() {
+            metadata.variable_value_labels.insert(name.clone(), of_numbers.chain(of_text).collect());
         }
         let is_nominal = column.is_categorical() || (!meta.value_labels.is_empty() && meta.role != Role::Scale);
         metadata.variable_measures.insert(name.clone(), if is_nominal { Measure::Nominal } else { Measure::Scale });
         // The library cuts text to the declared width, which counts bytes.
-        if let Some(width) =
-            column.as_texts().map(|texts| texts.words.iter().map(|word| word.len()).max().unwrap_or(1).max(1))
-        {
+        if let Some(texts) = column.as_texts() {
+            let lengths =
+                texts.words.iter().map(|word| word.len()).chain(meta.text_labels.iter().map(|(code, _)| code.len()));
+            let width = lengths.fold(1, usize::max);
             if width > 32_767 {
                 return Err(io::Error::other(format!(
                     "`{original}` has text longer than the 32,767 bytes that SPSS holds"

@@ -9,7 +9,7 @@ use dta::stata::dta::variable_type::VariableType;
 use dta::stata::temporal::TemporalKind;
 
 use super::{Account, Failed, Request, assemble, cells};
-use crate::Activity;
+use crate::activity::Job;
 use crate::data::{Column, Dataset, Texts, Values, WordSet, dates};
 
 const DAYS_FROM_1960_TO_1970: f64 = 3653.0;
@@ -38,7 +38,7 @@ pub(super) fn read(path: &Path, request: &Request, _: &mut Account) -> Result<Da
     let mend = |text: &str| if encoding == encoding_rs::WINDOWS_1252 { mended(text) } else { cells::trim(text).into() };
     let mut gathered: Vec<Option<Gathered>> =
         variables.iter().map(|variable| request.wants(&mend(variable.name())).then(Gathered::default)).collect();
-    let (job, mut length) = (Activity::start(request.activity, records.header().observation_count()), 0);
+    let (job, mut length) = (Job::start(records.header().observation_count()), 0);
     while let Some(record) = records.read_record()? {
         for (column, value) in
             gathered.iter_mut().zip(record.values()).filter_map(|(column, value)| Some((column.as_mut()?, value)))
@@ -58,7 +58,7 @@ pub(super) fn read(path: &Path, request: &Request, _: &mut Account) -> Result<Da
             }
         }
         length += 1;
-        job.advance(1)?;
+        job.advance(1);
     }
     let (mut long_strings, mut table) = (records.into_long_string_reader()?, LongStringTable::for_reading());
     long_strings.read_remaining_into(&mut table)?;

@@ -10,19 +10,6 @@ use crate::syntax::spell_name;
 /// A cell that two readings take differently, with its row.
 type Disputed<'a> = (usize, &'a str);
 
-/// The decimal mark that cells show beyond doubt, if they all agree.
-pub(super) fn decimal_clue<'a>(cells: impl Iterator<Item = &'a str>) -> Option<NumberFormat> {
-    let mut clues = cells.filter(|cell| cell.contains(['.', ','])).filter_map(|cell| {
-        match (NumberFormat::Point.read(cell), NumberFormat::Comma.read(cell)) {
-            (Some(_), None) => Some(NumberFormat::Point),
-            (None, Some(_)) => Some(NumberFormat::Comma),
-            _ => None,
-        }
-    });
-    let first = clues.next()?;
-    clues.all(|clue| clue == first).then_some(first)
-}
-
 /// What is known about a file's columns before any one is looked at.
 pub(super) struct Typing<'a> {
     pub request: &'a Request<'a>,
@@ -30,6 +17,8 @@ pub(super) struct Typing<'a> {
     pub decimal: Option<NumberFormat>,
     /// Whether `1.234` may be a thousand and more, as it may between semicolons.
     pub points_may_group: bool,
+    /// Whether some cell shows beyond doubt that a point starts its decimals.
+    has_points: bool,
 }
 
 /// One way to read a column's words.
@@ -120,7 +109,21 @@ impl Tally<'_> {
 
 type Typed = Option<Result<Column, Doubt>>;
 
-impl Typing<'_> {
+impl<'a> Typing<'a> {
+    /// The decimal mark is the one that the `sample` of cells shows beyond doubt, if they all agree.
+    pub fn new<'c>(request: &'a Request, sample: impl IntoIterator<Item = &'c str>, points_may_group: bool) -> Self {
+        let (mut has_points, mut has_commas) = (false, false);
+        for cell in sample.into_iter().filter(|cell| cell.contains(['.', ','])) {
+            let [by_point, by_comma] =
+                [NumberFormat::Point, NumberFormat::Comma].map(|format| format.read(cell).is_some());
+            has_points |= by_point && !by_comma;
+            has_commas |= by_comma && !by_point;
+        }
+        let clue =
+            (has_points != has_commas).then_some(if has_points { NumberFormat::Point } else { NumberFormat::Comma });
+        Typing { request, decimal: request.decimal.or(clue), points_may_group, has_points }
+    }
+
     pub fn column(&self, name: &str, texts: &Texts, account: &mut Account) -> Column {
         let is_missing = |word: &str| cells::is_blank(word) || self.request.missing.iter().any(|listed| listed == word);
         let mut rows = vec![0; texts.words.len()];
@@ -132,10 +135,13 @@ impl Typing<'_> {
             .filter(|(word, _)| is_gap(word) || is_missing(word))
             .for_each(|(_, rows)| *rows = 0);
         let tally = Tally { name, texts, rows };
-        let typed = self
-            .as_numbers(&tally, account)
-            .or_else(|| Self::as_truths(&tally))
-            .or_else(|| self.as_dates(&tally, account));
+        let typed = if self.request.keeps_as_text(name) {
+            None
+        } else {
+            self.as_numbers(&tally, account)
+                .or_else(|| Self::as_truths(&tally))
+                .or_else(|| self.as_dates(&tally, account))
+        };
         let doubt = match typed {
             Some(Ok(column)) => return column,
             other => other.and_then(Result::err),
@@ -173,6 +179,17 @@ impl Typing<'_> {
                 None,
             );
         }
+        let with_commas = || words().filter(|word| word.contains(','));
+        if format == Comma && self.has_points && has_marks && with_commas().all(|word| is_list_of_choices(word)) {
+            let cause =
+                format!("has \"{}\", which could be a decimal or a list of chosen answers", with_commas().next()?);
+            return doubt(
+                "ambiguous_number",
+                cause,
+                "For decimals, use number({}). For answers, add text={} to `load`.",
+                Some(format),
+            );
+        }
         if reading.strays > 0 {
             return Some(Err(tally.mixed(&reading, "numbers", Some(format))));
         }
@@ -198,7 +215,11 @@ impl Typing<'_> {
                     Some(format),
                 );
             }
-            account.decide(format!("{} as numbers, without the leading zeros", tally.name));
+            account.decide(format!(
+                "{} as numbers, without the leading zeros (text={} keeps them)",
+                tally.name,
+                spell_name(tally.name)
+            ));
         }
         let units: indexmap::IndexSet<Option<char>> = present().map(|(word, _)| NumberFormat::unit(word)).collect();
         let signs: Vec<char> = units.iter().copied().flatten().collect();
@@ -228,7 +249,8 @@ impl Typing<'_> {
 
     fn as_dates(&self, tally: &Tally, account: &mut Account) -> Typed {
         use DateOrder::{Dmy, Mdy};
-        let read = |order| (order, tally.read(|word| date_spellings::read(word, order)));
+        let first_year = self.request.first_year.unwrap_or(date_spellings::FIRST_YEAR);
+        let read = |order| (order, tally.read(|word| date_spellings::read(word, order, first_year)));
         let year_leads = |word: &str| word.bytes().take(4).all(|letter| letter.is_ascii_digit());
         let is_open = self.request.dates.is_none() && !tally.texts.words.iter().all(|word| year_leads(word));
         let (order, reading, conflict) =
@@ -254,13 +276,19 @@ impl Typing<'_> {
         let spellings =
             || tally.texts.words.iter().zip(&reading.values).filter(|(_, day)| !day.is_nan()).map(|(word, _)| word);
         if spellings().any(|word| !word.as_bytes().windows(4).any(|run| run.iter().all(u8::is_ascii_digit))) {
-            account.decide(format!("the two-digit years in {} as 1969 to 2068", tally.name));
+            account.decide(format!("the two-digit years in {} as {first_year} to {}", tally.name, first_year + 99));
         }
         if spellings().any(|word| word.split_once(':').is_some_and(|(_, clock)| clock.contains(['+', '-']))) {
             account.decide(format!("the times in {} moved to UTC", tally.name));
         }
         Some(Ok(Values::Date(tally.numbers(&reading)).into()))
     }
+}
+
+/// Such as `1,3`: a survey lists the ticked boxes in ascending order.
+fn is_list_of_choices(word: &str) -> bool {
+    let choices: Option<Vec<u8>> = word.split(',').map(|choice| choice.parse().ok()).collect();
+    choices.is_some_and(|choices| choices[0] > 0 && choices.is_sorted_by(|a, b| a < b && *b <= 20))
 }
 
 fn warn_of_case_variants(name: &str, texts: &Texts, account: &mut Account) {

@@ -1,7 +1,7 @@
 //! Weights, and the ways to estimate a model's standard errors.
 
 use super::{Influence, Linear, Measure, Sample};
-use crate::Activity;
+
 use crate::data::{Cell, Column, Factor, Numbers};
 use crate::diagnostic::{Result, count, fail};
 use crate::report::{Note, Prose, prose};
@@ -42,7 +42,7 @@ impl Sample {
         let values = given.numbers()?;
         if let Some(row) = values.iter().position(|&weight| weight < 0.0 || (are_counts && weight.fract() > 0.0)) {
             let advice = if are_counts {
-                "Counts are whole numbers from 0. For precisions, use weights=."
+                "Counts are whole numbers from 0. Only `regress` takes other weights, as weights=."
             } else {
                 "A weight cannot be negative."
             };
@@ -92,26 +92,26 @@ pub fn check_draws(scope: Scope, usable: usize, reps: usize) -> Result<()> {
 }
 
 impl Linear {
-    pub fn estimate_errors(&mut self, scope: Scope, activity: &Activity, request: &ErrorRequest) -> Result<()> {
+    pub fn estimate_errors(&mut self, scope: Scope, request: &ErrorRequest) -> Result<()> {
         if self.fit.is_perfect()
             || (request.consistent.is_none() && request.reps.is_none() && request.cluster.is_none())
         {
             return Ok(());
         }
-        let clusters = request.cluster.map(|cluster| self.clusters(scope, cluster)).transpose()?;
+        let clusters = request.cluster.map(|cluster| self.find_clusters(scope, cluster)).transpose()?;
         let mut blocks = std::mem::take(&mut self.earlier_blocks);
         for (sample, fit) in &mut blocks {
-            adjust(sample, fit, request, clusters.as_ref(), scope, activity)?;
+            adjust(sample, fit, request, clusters.as_ref(), scope)?;
         }
-        let draws = adjust(&self.sample, &mut self.fit, request, clusters.as_ref(), scope, activity)?;
+        let draws = adjust(&self.sample, &mut self.fit, request, clusters.as_ref(), scope)?;
         let by = request
             .cluster
-            .zip(clusters)
+            .zip(clusters.as_ref())
             .map(|(cluster, found)| format!("{} of {}", count(found.level_count(), "cluster"), cluster.label));
         self.errors = match (draws, by) {
             (Some(draws), by) => Errors::Bootstrap(
                 prose!(
-                    "Standard errors and percentile intervals are from {} bootstrap samples{}.",
+                    "Standard errors and percentile intervals are from {} bootstrap samples{}. *p* is from *b* / *SE*, so in a close case it can disagree with the interval.",
                     draws.len(),
                     by.map_or(String::new(), |by| format!(" of the {by}"))
                 ),
@@ -127,11 +127,11 @@ impl Linear {
                 usize::from(request.consistent.unwrap_or(0))
             )),
         };
-        self.earlier_blocks = blocks;
+        (self.earlier_blocks, self.clusters) = (blocks, clusters);
         Ok(())
     }
 
-    fn clusters(&self, scope: Scope, cluster: &Variable) -> Result<Factor> {
+    fn find_clusters(&self, scope: Scope, cluster: &Variable) -> Result<Factor> {
         let found = Factor::of(&cluster.column.take(&self.sample.design.rows));
         match found.level_count() {
             1 => {
@@ -149,14 +149,20 @@ impl Linear {
         Ok(found)
     }
 
-    /// A coefficient's interval: from the percentiles of the bootstrap if there was one.
+    /// The interval of a weighted sum of coefficients, if it comes from the percentiles of a bootstrap.
+    pub fn bootstrap_interval(&self, weights: &[(usize, f64)], level: f64) -> Option<(f64, f64)> {
+        let Errors::Bootstrap(_, draws) = &self.errors else { return None };
+        let value =
+            |draw: &Vec<f64>| weights.iter().map(|&(column, weight)| weight * self.fit.unshifted(draw, column)).sum();
+        let is_estimated = weights.iter().all(|&(column, weight)| weight == 0.0 || self.fit.holds(column));
+        is_estimated.then(|| percentile_interval(draws.iter().map(value).collect(), level))
+    }
+
     pub fn intervals(&self, columns: impl Iterator<Item = usize>, level: f64) -> Vec<(f64, f64)> {
         let reach = interval_reach(level, self.fit.estimate(0).df);
-        let interval = |column: usize| match &self.errors {
-            Errors::Bootstrap(_, draws) if self.fit.holds(column) => {
-                percentile_interval(draws.iter().map(|draw| self.fit.unshifted(draw, column)).collect(), level)
-            }
-            _ => self.fit.estimate(column).interval(reach),
+        let interval = |column: usize| {
+            self.bootstrap_interval(&[(column, 1.0)], level)
+                .unwrap_or_else(|| self.fit.estimate(column).interval(reach))
         };
         columns.map(interval).collect()
     }
@@ -169,15 +175,13 @@ fn adjust(
     request: &ErrorRequest,
     clusters: Option<&Factor>,
     scope: Scope,
-    activity: &Activity,
 ) -> Result<Option<Vec<Vec<f64>>>> {
     let design = sample.design.compact();
     let df = clusters.map_or(fit.df_error(), |clusters| (clusters.level_count() - 1) as f64);
     let (matrix, draws) = match (request.reps, clusters) {
         (Some(reps), _) => {
-            let plan = (reps, scope.stream(), &Activity::start(Some(activity), reps as u64));
-            let draws =
-                bootstrap((&design, &fit.products), sample.units(clusters), plan, |products| fit.refitted(products))?;
+            let refit = |products: &_| fit.refitted(products);
+            let draws = bootstrap((&design, &fit.products), sample.units(clusters), reps, scope.stream(), refit);
             check_draws(scope, draws.len(), reps)?;
             (covariance(&draws), Some(draws))
         }

@@ -2,7 +2,7 @@
 
 use super::Sample;
 use super::errors::Errors;
-use crate::data::{Numbers, Rows};
+use crate::data::{Factor, Numbers, Rows};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::Note;
 use crate::runtime::Variable;
@@ -34,6 +34,8 @@ pub struct Linear {
     /// The model after each block but the last.
     pub earlier_blocks: Vec<(Sample, Fit)>,
     pub errors: Errors,
+    /// The cluster of each fitted row.
+    pub clusters: Option<Factor>,
 }
 
 #[derive(Debug)]
@@ -101,6 +103,7 @@ impl Linear {
             subsets,
             earlier_blocks: (0..offered.last_block()).map(up_to).collect(),
             errors: Errors::Classical,
+            clusters: None,
         })
     }
 

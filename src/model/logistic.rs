@@ -58,6 +58,8 @@ pub struct Logistic {
     pub sample: Sample,
     pub fitted: LogisticFit,
     pub offered: Sample,
+    pub kept: Vec<bool>,
+    pub method: Method,
     pub outcomes: Outcomes,
     pub null_deviance: f64,
     pub selected: Option<Selected>,
@@ -134,8 +136,8 @@ impl Logistic {
         };
         let earlier_blocks =
             (0..offered.last_block()).map(up_to).map(|fitted| (fitted.deviance, fitted.fit.rank())).collect();
-        let (sample, fitted) = (offered.keep(&trials.kept).0, trials.current);
-        Ok(Logistic { sample, fitted, offered, outcomes, null_deviance, selected, earlier_blocks })
+        let (sample, fitted, kept) = (offered.keep(&trials.kept).0, trials.current, trials.kept);
+        Ok(Logistic { sample, fitted, offered, kept, method, outcomes, null_deviance, selected, earlier_blocks })
     }
 
     /// Such as `sex = male`.
@@ -173,15 +175,23 @@ impl Logistic {
             !fit_terms(sample, &(0..sample.terms.len()).map(|at| at == term).collect::<Vec<_>>()).diverging.is_empty()
         };
         let alone: Vec<usize> = suspect_terms.iter().copied().filter(separates_alone).collect();
-        let named = some_of(
-            suspects
-                .iter()
-                .filter(|coefficient| alone.is_empty() || coefficient.term.is_some_and(|term| alone.contains(&term)))
-                .map(|coefficient| format!("`{}`", coefficient.label)),
-        );
+        // The other suspects may only have been dragged along, or may separate rows of their own.
+        let others: Vec<bool> = (0..sample.terms.len()).map(|term| !alone.contains(&term)).collect();
+        let together =
+            alone.is_empty() || (alone.len() < suspect_terms.len() && !fit_terms(sample, &others).diverging.is_empty());
+        let named = |is_alone: bool| {
+            let chosen =
+                suspects.iter().filter(|suspect| suspect.term.is_some_and(|term| alone.contains(&term) == is_alone));
+            some_of(chosen.map(|suspect| format!("`{}`", suspect.label)))
+        };
+        let culprits = match (alone.is_empty(), together) {
+            (true, _) => format!("Together, {}", named(false)),
+            (false, true) => format!("{}, and also {} together,", named(true), named(false)),
+            (false, false) => named(true),
+        };
         notes.push(Note::warning("separation", format!(
-            "{}{named} can tell the outcomes apart without error for some or all rows (separation), so the odds ratio is infinite and has no estimate. \
-             Check it with `crosstab` or a plot; then merge levels, drop the term, or gather more data.", if alone.is_empty() { "Together, " } else { "" })));
+            "{culprits} can tell the outcomes apart without error for some or all rows (separation), so the odds ratio is infinite and has no estimate. \
+             Check it with `crosstab` or a plot; then merge levels, drop the term, or gather more data.")));
         notes
     }
 

@@ -3,8 +3,10 @@
 mod aliasing;
 mod equation;
 mod errors;
+mod folds;
 mod formula;
 mod influence;
+mod input;
 mod linear;
 mod logistic;
 mod prediction;
@@ -12,12 +14,14 @@ mod sample;
 
 pub use equation::Equation;
 pub use errors::{ErrorRequest, check_draws};
+pub use folds::{Folds, Unseen};
 pub use formula::Formula;
 pub use influence::{Influence, Measure};
+pub use input::Input;
 pub use linear::{Linear, Method, Selected};
 pub use logistic::{Logistic, Outcomes, nagelkerke};
 pub use prediction::Predictions;
-pub use sample::{Coefficient, Input, ModelTerm, Sample};
+pub use sample::{Coefficient, ModelTerm, Sample};
 
 use crate::data::Frame;
 use crate::runtime::Finding;
@@ -55,11 +59,24 @@ impl Model {
         }
     }
 
+    /// How its terms were chosen.
+    pub fn method(&self) -> Method {
+        match self {
+            Model::Linear(linear) => linear.method,
+            Model::Logistic(logistic) => logistic.method,
+            Model::Typed(_) => Method::Enter,
+        }
+    }
+
+    pub fn is_separated(&self) -> bool {
+        matches!(self, Model::Logistic(logistic) if !logistic.fitted.diverging.is_empty())
+    }
+
     /// The coefficients, if they were estimated and are finite.
     pub fn fit(&self) -> Option<&Fit> {
         match self {
             Model::Linear(linear) => Some(&linear.fit),
-            Model::Logistic(logistic) => logistic.fitted.diverging.is_empty().then_some(&logistic.fitted.fit),
+            Model::Logistic(logistic) => (!self.is_separated()).then_some(&logistic.fitted.fit),
             Model::Typed(_) => None,
         }
     }

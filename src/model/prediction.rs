@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sample::{Coding, Input};
+use super::input::{Coding, Input};
 use super::{Linear, Model, Sample};
 use crate::data::{Cell, Column, Factor, Frame, NO_CODE, Numbers, Rows};
 use crate::diagnostic::{Result, and_list, count, fail, nearest, some_of};
@@ -21,6 +21,21 @@ pub struct Predictions {
 }
 
 impl Predictions {
+    /// Under separation, log odds that rest on a diverging coefficient only show where the fitting
+    /// stopped. Their errors have grown with each step, to thousands at least.
+    fn without_unsettled(self) -> Predictions {
+        const UNSETTLED: f64 = 300.0;
+        let Some(errors) = &self.se_mean else { return self };
+        let settled = |values: &Numbers| {
+            values
+                .iter()
+                .zip(errors.iter())
+                .map(|(&value, &se)| if se < UNSETTLED { value } else { f64::NAN })
+                .collect()
+        };
+        Predictions { predicted: settled(&self.predicted), se_mean: Some(settled(errors)), log_odds: None }
+    }
+
     fn into_probabilities(self) -> Predictions {
         let predicted: Numbers =
             self.predicted.iter().map(|&log_odds| crate::stats::logistic::probability(log_odds)).collect();
@@ -49,17 +64,27 @@ impl Model {
         let predictions = match self {
             Model::Linear(linear) => linear.predict(scope, with_errors),
             Model::Logistic(logistic) => {
-                let with_errors = with_errors && self.fit().is_some();
-                logistic
-                    .sample
-                    .predict_with(&logistic.fitted.fit, scope, with_errors)
-                    .map(Predictions::into_probabilities)
+                let log_odds = logistic.sample.predict_with(&logistic.fitted.fit, scope, with_errors);
+                log_odds.map(|log_odds| {
+                    if self.is_separated() { log_odds.without_unsettled() } else { log_odds }.into_probabilities()
+                })
             }
             Model::Typed(equation) => {
                 equation.predict(scope).map(|predicted| Predictions { predicted, se_mean: None, log_odds: None })
             }
         };
         predictions.map_err(crate::diagnostic::Diagnostic::unplaced)
+    }
+
+    /// What it predicts for the rows that it was fitted to.
+    pub fn fitted_values(&self) -> Vec<f64> {
+        match self {
+            Model::Linear(linear) => linear.fit.predict(&linear.sample.design),
+            Model::Logistic(logistic) => {
+                logistic.fitted.log_odds.iter().copied().map(crate::stats::logistic::probability).collect()
+            }
+            Model::Typed(_) => Vec::new(),
+        }
     }
 
     /// Warns of values outside those that the model was fitted to.

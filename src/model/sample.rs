@@ -5,28 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::formula::{Formula, Power, WIDEST_MODEL, too_wide};
-use crate::data::{Column, Factor, Frame, NO_CODE, Numbers, Role, Rows};
-use crate::diagnostic::{Result, Span, count, fail, mistake, some_of, thousands};
-use crate::report::Note;
-use crate::runtime::{Recipe, Scope, Variable};
+use super::input::{Coding, Input};
+use crate::data::{Column, Frame, Numbers, Rows};
+use crate::diagnostic::{Result, Span, count, fail, mistake, thousands};
+use crate::runtime::{Scope, Variable};
 use crate::stats::least_squares::{Contrast, Design, Term};
-use crate::syntax::ExprKind;
-
-/// The outcome or a predictor. Its values are for all the rows of the sample's frame.
-#[derive(Debug, Clone)]
-pub struct Input {
-    pub label: String,
-    pub variable: Variable,
-    pub recipe: Recipe,
-    pub coding: Coding,
-}
-
-#[derive(Debug, Clone)]
-pub enum Coding {
-    Number(Numbers),
-    /// With the reference level.
-    Levels(Factor, usize),
-}
 
 #[derive(Debug, Clone)]
 pub struct ModelTerm {
@@ -69,13 +52,26 @@ impl Sample {
         extras: &[&Variable],
         code_outcome: impl FnOnce(&Variable, &Rows) -> Result<Numbers>,
     ) -> Result<Sample> {
+        Self::counted(scope, formula, extras, None, code_outcome)
+    }
+
+    /// The same, where `center` and `z` take each row as often as `counts` says.
+    pub fn counted(
+        scope: Scope,
+        formula: &Formula,
+        extras: &[&Variable],
+        counts: Option<&Numbers>,
+        code_outcome: impl FnOnce(&Variable, &Rows) -> Result<Numbers>,
+    ) -> Result<Sample> {
         let exprs = std::iter::once(&formula.outcome).chain(formula.predictors.values());
         let mut recorded = exprs.map(|expr| scope.record(expr)).collect::<Result<Vec<_>>>()?;
         recorded.iter().try_for_each(|(variable, _)| variable.check_type())?;
         let rows = scope.complete_rows(recorded.iter().map(|(variable, _)| variable).chain(extras.iter().copied()))?;
         // `center` and `z` must use the mean of the rows that the model is fitted to.
-        for entry in recorded.iter_mut().filter(|(_, recipe)| rows.picks().is_some() && recipe.has_constants()) {
-            *entry = scope.sampling(&rows).record(&entry.1.expr)?;
+        let counts = counts.filter(|_| recorded.iter().any(|(_, recipe)| recipe.has_constants()));
+        let cases = counts.map_or_else(|| Ok(rows.clone()), |counts| super::folds::cases(&rows, counts))?;
+        for entry in recorded.iter_mut().filter(|(_, recipe)| cases.picks().is_some() && recipe.has_constants()) {
+            *entry = scope.sampling(&cases).record(&entry.1.expr)?;
         }
         let rows = rows.narrow(&Rows::complete(
             rows.len(),
@@ -205,17 +201,22 @@ impl Sample {
         self.weights().filter(|_| !self.weights_are_counts)
     }
 
+    /// Values of the fitted rows, with gaps for the frame's other rows.
+    pub(super) fn for_all_rows(&self, values: &Numbers) -> Numbers {
+        self.design.rows.scatter(&values.clone().into(), self.frame.len()).as_numbers().cloned().unwrap_or_default()
+    }
+
     /// The design with another outcome, or with more terms before it, given for the fitted rows.
     pub fn design_with(&self, more: &[(&Numbers, u32)], outcome: Option<&Numbers>) -> Design {
-        let spread = |values: &Numbers| {
-            self.design.rows.scatter(&values.clone().into(), self.frame.len()).as_numbers().cloned().unwrap_or_default()
-        };
         let mut design = self.design.clone();
         let last = design.terms.pop();
         design.terms.extend(
-            more.iter().map(|(values, power)| Term { powers: vec![(spread(values), *power)], contrasts: Vec::new() }),
+            more.iter().map(|(values, power)| Term {
+                powers: vec![(self.for_all_rows(values), *power)],
+                contrasts: Vec::new(),
+            }),
         );
-        design.terms.extend(outcome.map(|values| Term::of(spread(values))).or(last));
+        design.terms.extend(outcome.map(|values| Term::of(self.for_all_rows(values))).or(last));
         design
     }
 
@@ -313,83 +314,20 @@ impl Sample {
         self.terms.iter().zip(&self.design.terms).flat_map(of_term).collect()
     }
 
-    /// The formula as it now stands.
+    /// The formula as it now stands, in the form that `regress` takes.
     pub fn formula(&self) -> String {
+        let factor = |&(at, power): &Power| match &self.predictors[at] {
+            input if input.factor().is_some() => input.variable.label.clone(),
+            input => input.power_label(power),
+        };
+        self.formula_with(|term| term.factors.iter().map(factor).collect::<Vec<_>>().join(":"))
+    }
+
+    pub fn formula_with(&self, spell: impl Fn(&ModelTerm) -> String) -> String {
         const MOST_TERMS: usize = 12;
-        let mut parts: Vec<String> = self.terms.iter().take(MOST_TERMS).map(|term| term.label.clone()).collect();
+        let mut parts: Vec<String> = self.terms.iter().take(MOST_TERMS).map(spell).collect();
         parts.extend((self.terms.len() > MOST_TERMS).then(|| count(self.terms.len() - MOST_TERMS, "more term")));
         parts.extend((!self.intercept || parts.is_empty()).then(|| u8::from(self.intercept).to_string()));
         format!("{} ~ {}", self.outcome.label, parts.join(" + "))
     }
-}
-
-impl Input {
-    fn new(scope: Scope, variable: Variable, recipe: Recipe, rows: &Rows) -> Result<Input> {
-        let label = match &recipe.expr.kind {
-            ExprKind::Call(name, arguments) if name.text.eq_ignore_ascii_case("category") => {
-                scope.label(&arguments[0].value)
-            }
-            _ => variable.label.clone(),
-        };
-        let coding = if variable.column.is_categorical() {
-            levels(scope, &variable, &label, rows)?
-        } else {
-            Coding::Number(numbers(&variable, rows)?)
-        };
-        Ok(Input { label, variable, recipe, coding })
-    }
-
-    pub fn factor(&self) -> Option<&Factor> {
-        match &self.coding {
-            Coding::Levels(factor, _) => Some(factor),
-            Coding::Number(_) => None,
-        }
-    }
-
-    fn power_label(&self, power: u32) -> String {
-        if power == 1 { self.label.clone() } else { format!("{}^{power}", self.label) }
-    }
-}
-
-/// Refuses codes that may be either groups or amounts, since the two give different models.
-fn numbers(variable: &Variable, rows: &Rows) -> Result<Numbers> {
-    let (column, meta) = (&variable.column, variable.column.meta());
-    if meta.value_labels.len() >= 3 && meta.role != Role::Scale {
-        let factor = Factor::of(&column.take(rows));
-        if factor.level_count() >= 3
-            && (0..factor.level_count()).all(|level| factor.levels.shown(level) != factor.levels.cell(level))
-        {
-            let name = &variable.spelling;
-            fail!(variable.span, "ambiguous_codes", "`{}` holds codes with labels ({}), which could be groups or amounts", variable.label, some_of(factor.labels());
-                "Write category({name}) to compare the groups, or number({name}) to use the codes as a scale.");
-        }
-    }
-    variable.numbers()
-}
-
-fn levels(scope: Scope, variable: &Variable, label: &str, rows: &Rows) -> Result<Coding> {
-    let mut factor = Factor::of(&variable.column.take(rows));
-    if rows.picks().is_some() {
-        let mut codes = vec![NO_CODE; variable.column.len()];
-        rows.iter().zip(factor.codes.iter()).for_each(|(row, &code)| codes[row] = code);
-        factor.codes = Arc::new(codes);
-    }
-    let mut reference = 0;
-    if let Role::Category { reference: Some(wanted) } = &variable.column.meta().role {
-        match factor.find(wanted) {
-            Some(found) => reference = found,
-            None if rows.is_empty() => {}
-            None => scope.effects.note(Note::warning(
-                "reference_absent",
-                format!("No row used has {label} = {wanted}, so the reference is {}.", factor.label(0)),
-            )),
-        }
-    }
-    if factor.level_count() == 1 {
-        scope.effects.note(Note::warning(
-            "constant",
-            format!("`{label}` is {} in every row used, so there is nothing to compare it with.", factor.label(0)),
-        ));
-    }
-    Ok(Coding::Levels(factor, reference))
 }

@@ -126,11 +126,13 @@ impl From<Table> for Block {
     }
 }
 
+/// Each `by` column's name and its one value.
+pub type Group = Vec<(String, Column)>;
+
 /// The report on one group of a `by`, or the only report of a statement without one.
 #[derive(Debug, Clone)]
 pub struct Section {
-    /// Each `by` column's name and its one value.
-    pub group: Vec<(String, Column)>,
+    pub group: Group,
     pub report: Report,
 }
 

@@ -14,6 +14,12 @@ pub trait Finding: Any + Send + Sync + std::fmt::Debug {
     }
 }
 
+impl dyn Finding {
+    pub fn downcast<T: Finding>(finding: &Arc<dyn Finding>) -> Option<Arc<T>> {
+        (finding.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+}
+
 #[derive(Debug)]
 pub struct Analysis {
     pub command: &'static str,

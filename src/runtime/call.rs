@@ -1,6 +1,5 @@
 //! One run of a command: its arguments, its rows, and the environment to read.
 
-use std::any::Any;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -9,7 +8,7 @@ use super::parameter::dataset_named;
 use super::{Analysis, Bound, Effects, Environment, Finding, Parameter, Scope, Settings, Subject, Value, Variable};
 use crate::data::{Column, Frame, Groups, Rows};
 use crate::diagnostic::{At, Result, Span, fail, mistake, some_of};
-use crate::report::Note;
+use crate::report::{Group, Note};
 use crate::syntax::{ClauseKind, Expr, ExprKind, Name};
 
 /// The columns that a script can reach.
@@ -35,7 +34,7 @@ pub struct Host<'a> {
     /// Where relative paths start.
     pub folder: &'a Path,
     pub reach: &'a Reach,
-    pub activity: &'a crate::Activity,
+
     /// Where files go, if the real ones must be left alone.
     pub sandbox: Option<&'a crate::files::Sandbox>,
 }
@@ -259,6 +258,15 @@ impl<'a> Call<'a> {
 
     /// The finding that the command works on, if it is a `T`.
     pub fn finding_as<T: Finding>(&self) -> Option<Arc<T>> {
-        (self.finding.clone()? as Arc<dyn Any + Send + Sync>).downcast().ok()
+        <dyn Finding>::downcast(self.finding.as_ref()?)
+    }
+
+    /// The model that `named` stands for, or the latest: one for each of its groups.
+    pub fn each_group<T: Finding>(&self, named: Option<&Expr>) -> Result<Vec<(Group, Arc<T>)>> {
+        let analysis = self.analysis(named, true)?;
+        let found = analysis.sections.iter().zip(&analysis.findings);
+        Ok(found
+            .filter_map(|(section, finding)| Some((section.group.clone(), <dyn Finding>::downcast(finding.as_ref()?)?)))
+            .collect())
     }
 }

@@ -164,15 +164,23 @@ impl Parameter<PathBuf> {
     }
 }
 
+fn read_name(call: &Call, given: &Expr) -> Result<Name> {
+    let text = given.word().map_or_else(|| call.scope().text(given), |word| Ok(word.into()))?;
+    Ok(Name { text, span: given.span })
+}
+
 impl Parameter<Name> {
     /// A name that the command will make or look up itself.
     pub const fn name(name: Words, about: Words) -> Self {
+        Self::new(name, about, Kind::Name, |call, _, given| read_name(call, given[0]))
+    }
+}
+
+impl Parameter<Vec<Name>> {
+    /// One such name, or a list of them.
+    pub const fn names(name: Words, about: Words) -> Self {
         Self::new(name, about, Kind::Name, |call, _, given| {
-            let text = match given[0].word() {
-                Some(word) => word.into(),
-                None => call.scope().text(given[0])?,
-            };
-            Ok(Name { text, span: given[0].span })
+            given[0].items().iter().map(|item| read_name(call, item)).collect()
         })
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn run(sentence: &Sentence, environment: &Environment, effects: &Effe
     let grouped = turns.iter().any(|turn| !turn.group.is_empty());
     let mut overall = if grouped { effects.take_notes() } else { Vec::new() };
     for Turn { group, frame, finding } in turns {
-        host.activity.check()?;
+        crate::activity::checkpoint();
         match (command.run)(&Call { frame, group: &group, finding, ..call.clone() }) {
             Ok(Outcome { mut report, finding, changes: own }) => {
                 report.notes.splice(0..0, effects.take_notes());
@@ -43,7 +43,7 @@ pub(super) fn run(sentence: &Sentence, environment: &Environment, effects: &Effe
                 findings.push(finding);
                 changes.extend(own);
             }
-            Err(mistake) if !grouped || mistake.code == "interrupted" => return Err(mistake),
+            Err(mistake) if !grouped => return Err(mistake),
             Err(mistake) => {
                 effects.take_notes();
                 skipped.push((group_label(&group), mistake));

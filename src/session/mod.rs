@@ -162,12 +162,8 @@ impl Run<'_> {
         let Session { environment, sources, activity, files } = &mut *self.session;
         let source = sources.get(sentence.span.source).clone();
         let effects = Effects::default();
-        let mut done = dispatch::run(
-            sentence,
-            environment,
-            &effects,
-            Host { folder: &source.folder, reach: &self.reach, activity, sandbox: files.sandbox.as_ref() },
-        );
+        let host = Host { folder: &source.folder, reach: &self.reach, sandbox: files.sandbox.as_ref() };
+        let mut done = activity.watch(|| dispatch::run(sentence, environment, &effects, host));
         if let Some(Change::Run(script)) =
             done.as_mut().ok().and_then(|done| done.changes.pop_if(|change| matches!(change, Change::Run(_))))
         {
@@ -233,7 +229,9 @@ impl Run<'_> {
         read: impl FnOnce(Scope, &Expr) -> Result<T>,
     ) -> Result<T> {
         let (environment, effects) = (&self.session.environment, Effects::default());
-        let value = read(Scope::new(environment, &effects, environment.current_frame().as_ref()), expr).at(expr.span);
+        let frame = environment.current_frame();
+        let value =
+            self.session.activity.watch(|| read(Scope::new(environment, &effects, frame.as_ref()), expr)).at(expr.span);
         let output = Output::of_notes(
             keyword,
             effects.take_notes(),
@@ -252,8 +250,8 @@ impl Run<'_> {
         let outer = self.session.environment.names.get(&variable.text).cloned();
         self.loops += 1;
         for item in items {
-            self.session.activity.check().at(variable.span)?;
-            commit::bind(&mut self.session.environment, &variable.text, item).at(variable.span)?;
+            let Session { activity, environment, .. } = &mut *self.session;
+            activity.watch(|| commit::bind(environment, &variable.text, item)).at(variable.span)?;
             body.iter().try_for_each(|statement| self.statement(statement))?;
         }
         self.loops -= 1;

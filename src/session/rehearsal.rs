@@ -164,12 +164,7 @@ impl Rehearsal {
     /// The rows that a statement's names refer to: None if they cannot be known, and Some(None) if there are none.
     fn frame_of(&mut self, bound: &Bound) -> Option<Option<Frame>> {
         let (environment, effects) = (&self.session.environment, Effects::default());
-        let host = Host {
-            folder: std::path::Path::new(""),
-            reach: &self.reach,
-            activity: &self.session.activity,
-            sandbox: None,
-        };
+        let host = Host { folder: std::path::Path::new(""), reach: &self.reach, sandbox: None };
         let call = Call { bound, environment, effects: &effects, host, frame: None, group: &[], finding: None };
         let subject = bound.subject.and_then(Expr::name).unwrap_or_default();
         if bound.command.subject == Subject::Model && !self.models.contains_key(subject) {
@@ -208,9 +203,8 @@ impl Rehearsal {
 
     /// Runs a statement that shapes data, and says whether it worked.
     fn run(&mut self, sentence: &Sentence) -> bool {
-        let Session { environment, sources, activity, .. } = &mut self.session;
-        let host =
-            Host { folder: &sources.get(sentence.span.source).folder, reach: &self.reach, activity, sandbox: None };
+        let Session { environment, sources, .. } = &mut self.session;
+        let host = Host { folder: &sources.get(sentence.span.source).folder, reach: &self.reach, sandbox: None };
         let done = dispatch::run(sentence, environment, &Effects::default(), host).and_then(|mut done| {
             let script = done.changes.pop_if(|change| matches!(change, Change::Run(_)));
             commit::apply(environment, done, None).map(|_| script)

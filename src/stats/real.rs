@@ -4,7 +4,15 @@
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 pub trait Real:
-    Copy + Default + Send + Sync + From<f64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+    Copy
+    + Default
+    + Send
+    + Sync
+    + From<f64>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
 {
     fn rounded(value: Extended) -> Self;
     fn added_to(self, total: Extended) -> Extended;

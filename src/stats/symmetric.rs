@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::Extended;
+use super::{Extended, Real};
 
 #[derive(Debug, Clone)]
 pub struct Symmetric<T = Extended> {
@@ -48,6 +48,20 @@ impl<T: Copy + Default> Symmetric<T> {
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
         let mut rest = &mut self.cells[..];
         (1..=self.size).filter_map(move |length| rest.split_off_mut(..length))
+    }
+}
+
+impl<R: Real> Symmetric<R> {
+    /// Sweeps on the last row, in or out, and keeps only the others.
+    pub fn eliminate_last(&mut self) {
+        let size = self.size - 1;
+        let (mut others, last) = self.cells.split_at_mut(position(size, 0));
+        let inverse = R::from(1.0) / last[size];
+        for (row, cells) in (1..=size).filter_map(|length| others.split_off_mut(..length)).enumerate() {
+            let factor = last[row] * inverse;
+            cells.iter_mut().zip(&*last).for_each(|(cell, &other)| *cell = *cell - factor * other);
+        }
+        self.truncate(size);
     }
 }
 

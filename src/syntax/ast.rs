@@ -168,6 +168,11 @@ impl Expr {
         }
     }
 
+    /// The items of a list, or else this one expression.
+    pub fn items(&self) -> &[Expr] {
+        if let ExprKind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
+    }
+
     /// A number as typed, with its sign.
     pub fn literal_number(&self) -> Option<f64> {
         match &self.kind {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::data::NumberFormat;
-use crate::diagnostic::{At, Result, fail};
+use crate::diagnostic::{At, Result, fail, mistake, some_of};
 use crate::files::{self, Account, DateOrder, Request, Separator};
 use crate::runtime::{As, Call, Clauses, Command, Outcome, Parameter, Topic, choice};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{Expr, Name};
 
 choice!(for DateOrder { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" });
 choice!(for NumberFormat { Point = ".", Comma = "," });
@@ -28,6 +28,11 @@ const MISSING: Parameter<Expr> =
     Parameter::expression("missing", "More values that mean missing, such as [-99, \"?\"]");
 const DATES: Parameter<DateOrder> =
     Parameter::choice("dates", "The order of day, month and year in a date such as 03/04/2025");
+
+const FIRST_YEAR: Parameter<usize> =
+    Parameter::whole("first_year", 1000, 2900, "The earliest year that a two-digit year can mean, if not 1969");
+const TEXT: Parameter<Vec<Name>> =
+    Parameter::names("text", "Columns to keep as they are spelt, such as [id, postcode]");
 
 pub static COMMAND: Command = Command {
     name: "load",
@@ -62,6 +67,8 @@ pub static COMMAND: Command = Command {
         FOOTER.spec,
         MISSING.spec,
         DATES.spec,
+        FIRST_YEAR.spec,
+        TEXT.spec,
     ],
     clauses: Clauses { name: As::Dataset, ..Clauses::NONE },
     reads_only_named: true,
@@ -77,9 +84,10 @@ fn run(call: &Call) -> Result<Outcome> {
     let path = call.get(&FILE)?;
     let reach = call.host.reach;
     let wanted = |column: &str| reach.includes(column);
+    let as_text = call.given(&TEXT)?.unwrap_or_default();
     let request = Request {
         sheet: call.given(&SHEET)?.map(|sheet| sheet_name(call, &sheet)).transpose()?,
-        activity: Some(call.host.activity),
+
         separator: call.given(&SEP)?.map(|typed| separator(&typed).at(call.span_of(&SEP))).transpose()?,
         decimal: call.given(&DECIMAL)?,
         encoding: call.given(&ENCODING)?.map(|label| encoding(&label).at(call.span_of(&ENCODING))).transpose()?,
@@ -88,6 +96,8 @@ fn run(call: &Call) -> Result<Outcome> {
         footer: call.given(&FOOTER)?,
         missing: call.given(&MISSING)?.map_or(Ok(Vec::new()), |given| spellings(call, &given))?,
         dates: call.given(&DATES)?,
+        first_year: call.given(&FIRST_YEAR)?.map(|year| year as i16),
+        text: as_text.iter().map(|name| name.text.clone()).collect(),
         wanted: Some(&wanted),
     };
     let mut account = Account::default();
@@ -104,6 +114,17 @@ fn run(call: &Call) -> Result<Outcome> {
         &mut account,
     )
     .at(call.span_of(&FILE))?;
+    if let Some(Name { text, span }) =
+        as_text.iter().find(|name| data.names().all(|known| known.to_lowercase() != name.text.to_lowercase()))
+    {
+        let listed = format!("Its columns are {}.", some_of(data.names()));
+        return Err(mistake!("unknown_column", "The file has no column `{text}`").suggest(
+            *span,
+            text,
+            data.names(),
+            listed,
+        ));
+    }
     if data.is_empty() {
         call.warn("no_rows", "The file has names for its columns, but no rows of data.");
     }
@@ -161,7 +182,6 @@ fn header_rows(call: &Call, given: &Expr) -> Result<usize> {
 
 /// A list that may mix numbers and text, as it would be spelt in the file.
 pub(super) fn spellings(call: &Call, given: &Expr) -> Result<Vec<String>> {
-    let items = if let ExprKind::List(items) = &given.kind { &items[..] } else { std::slice::from_ref(given) };
-    let vectors = items.iter().map(|item| call.scope().vector(item)).collect::<Result<Vec<_>>>()?;
+    let vectors = given.items().iter().map(|item| call.scope().vector(item)).collect::<Result<Vec<_>>>()?;
     Ok(vectors.iter().flat_map(|vector| vector.column.cells()).map(|cell| cell.to_string()).collect())
 }

@@ -185,7 +185,7 @@ fn of_means(call: &Call, sample: Sample, factors: usize, compares: bool) -> Resu
         )
     });
     let narrative = Narrative {
-        title: prose!("Analysis of variance: {}", sample.formula()),
+        title: prose!("Analysis of variance: {}", sample.formula_with(|term| term.label.clone())),
         working: working.collect(),
         meaning: meaning
             .chain([prose!("*F* says that some means differ, not which. `posthoc=tukey` compares each pair.")])
@@ -215,7 +215,7 @@ fn of_ranks(
         ", ",
     );
     let narrative = Narrative {
-        title: prose!("Kruskal-Wallis test: {}", sample.formula()),
+        title: prose!("Kruskal-Wallis test: {}", sample.formula_with(|term| term.label.clone())),
         working: vec![
             prose!("mean ranks: {}", ranks),
             prose!("*H* = Σ*n*(mean rank − overall mean rank)² / variance of the ranks = {}", Style::Statistic.of(h)),

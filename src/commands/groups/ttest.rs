@@ -4,7 +4,7 @@ use super::{METHOD, Method};
 use crate::commands::explain::worksheet::{got, put};
 use crate::commands::explain::{Narrative, words};
 use crate::commands::options::{LEVEL, TAIL, tail_words};
-use crate::data::Groups;
+use crate::data::{Cell, Groups};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::{Prose, Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
@@ -45,6 +45,8 @@ struct Comparison {
     subject: String,
     /// The two groups or columns, or the column and the value.
     names: [String; 2],
+    /// The same within a sentence, where a group's bare code would mean nothing.
+    phrases: [String; 2],
     samples: Vec<Vec<f64>>,
     /// Each case's difference, unless the groups are independent.
     differences: Option<Vec<f64>>,
@@ -82,6 +84,10 @@ fn comparison(call: &Call) -> Result<Comparison> {
             Ok(Comparison {
                 subject: format!("{} by {}", outcome.label, group.label),
                 names: [0, 1].map(|at| groups.label(at)),
+                phrases: [0, 1].map(|at| match groups.keys[0].shown(at) {
+                    Cell::Text(level) => level.into(),
+                    code => format!("{} = {code}", group.label),
+                }),
                 samples: groups.deal(values(0)?),
                 differences: None,
             })
@@ -96,6 +102,7 @@ fn comparison(call: &Call) -> Result<Comparison> {
             Ok(Comparison {
                 subject: format!("{} and {}, paired", first.label, second.label),
                 names: [first.label.clone(), second.label.clone()],
+                phrases: [first.label.clone(), second.label.clone()],
                 samples,
                 differences,
             })
@@ -106,6 +113,7 @@ fn comparison(call: &Call) -> Result<Comparison> {
             Ok(Comparison {
                 subject: format!("{} against {mean}", only.label),
                 names: [only.label.clone(), mean.to_string()],
+                phrases: [only.label.clone(), mean.to_string()],
                 samples: vec![sample],
                 differences,
             })
@@ -121,7 +129,7 @@ fn run(call: &Call) -> Result<Outcome> {
     if compared.differences.is_some() || by_rank {
         call.refuse(&EQUAL, "unless the means of two groups are compared")?;
     }
-    if let Some((name, sample)) = compared.names.iter().zip(&compared.samples).find(|(_, sample)| sample.len() < 2) {
+    if let Some((name, sample)) = compared.phrases.iter().zip(&compared.samples).find(|(_, sample)| sample.len() < 2) {
         fail!("too_few_rows", "There are too few rows: {} for {name}", count(sample.len(), "value"); "A test needs at least 2 of each.");
     }
     let (table, narrative) = if by_rank { of_ranks(call, &compared)? } else { of_means(call, &compared)? };
@@ -135,7 +143,7 @@ fn no_variation<T>() -> Result<T> {
 
 fn of_means(call: &Call, compared: &Comparison) -> Result<(Table, Narrative)> {
     let ([first, second], tail, level, equal) =
-        (&compared.names, call.get(&TAIL)?, call.get(&LEVEL)?, call.get(&EQUAL)?);
+        (&compared.phrases, call.get(&TAIL)?, call.get(&LEVEL)?, call.get(&EQUAL)?);
     let (kind, estimate, sd, error) = match compared.differences.as_deref().map(Moments::of) {
         Some(gaps) => (
             "",
@@ -217,7 +225,7 @@ fn of_means(call: &Call, compared: &Comparison) -> Result<(Table, Narrative)> {
 
 fn of_ranks(call: &Call, compared: &Comparison) -> Result<(Table, Narrative)> {
     call.refuse(&LEVEL, "on a test of ranks, which has no interval")?;
-    let ([first, second], tail) = (&compared.names, call.get(&TAIL)?);
+    let ([first, second], tail) = (&compared.phrases, call.get(&TAIL)?);
     let (name, key, heading, test, counted) = match &compared.differences {
         Some(differences) => (
             "Wilcoxon signed-rank",

@@ -173,7 +173,7 @@ pub fn boxplot(batches: &[Batch], measured: &str, grouping: &str) -> Figure {
         figure
     } else {
         figure.caption(prose!(
-            "{} outside the whiskers, by row: o past 1.5 box lengths, {} past 3.",
+            "{} outside the whiskers: o past 1.5 box lengths, {} past 3. Rows are numbered if there is room.",
             count(flagged, "value"),
             "*"
         ))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::models;
+use super::{Drawn, models};
 use crate::commands::regression::slopes::{predictor, typical_values};
 use crate::data::{Column, Dataset, Factor, Frame, readable};
 use crate::diagnostic::{Diagnostic, Result, fail};
@@ -15,17 +15,17 @@ use crate::syntax::{Expr, ExprKind};
 const STEPS: usize = 80;
 const MOST_LINES: usize = 7;
 
-pub(super) fn draw(call: &Call, subjects: &[Expr]) -> Result<Figure> {
+pub(super) fn draw(call: &Call, subjects: &[Expr]) -> Result<Vec<Drawn>> {
     let (named, columns) =
         subjects.split_at(subjects.iter().take_while(|subject| super::is_result(call, subject)).count());
-    let (model, columns) = match columns {
-        [formula @ Expr { kind: ExprKind::Formula(..), .. }] => {
-            let sample =
-                Sample::new(call.scope(), &Formula::expand(call.scope(), formula, Vec::new())?, &[], Linear::outcome)?;
-            (Arc::new(Model::Linear(Box::new(Linear::fit(sample, Method::Enter)?))), &[][..])
-        }
-        _ => (models::only(call, named)?, columns),
+    let [formula @ Expr { kind: ExprKind::Formula(..), .. }] = columns else {
+        return models::each(call, named, |model| of_model(call, model, columns));
     };
+    let sample = Sample::new(call.scope(), &Formula::expand(call.scope(), formula, Vec::new())?, &[], Linear::outcome)?;
+    Ok(vec![(String::new(), of_model(call, &Model::Linear(Box::new(Linear::fit(sample, Method::Enter)?)), &[])?)])
+}
+
+fn of_model(call: &Call, model: &Model, columns: &[Expr]) -> Result<Figure> {
     let pairs = || {
         model
             .sample()
@@ -43,7 +43,7 @@ pub(super) fn draw(call: &Call, subjects: &[Expr]) -> Result<Figure> {
     if columns.is_empty() && sample.predictors[x].factor().is_some() && sample.predictors[w].factor().is_none() {
         std::mem::swap(&mut x, &mut w);
     }
-    lines(call, &model, sample, &sample.predictors[x], &sample.predictors[w])
+    lines(call, model, sample, &sample.predictors[x], &sample.predictors[w])
 }
 
 /// The column behind a predictor, in the fitted rows.

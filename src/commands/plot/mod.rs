@@ -33,6 +33,9 @@ choice!(
     }
 );
 
+/// A figure, after the name of its model or group if there are several.
+type Drawn = (String, Figure);
+
 pub const KINDS: &[&str] = Kind::WORDS;
 
 const WHAT: Parameter<Vec<Expr>> =
@@ -88,8 +91,8 @@ pub static COMMAND: Command = Command {
         Y_LABEL.spec,
     ],
     clauses: Clauses { by: By::Own, ..Clauses::ANALYSIS },
-    method: "Of columns there are `scatter`, `histogram`, `box`, `qq`, `detrended`, `pp`, `matrix` and `heatmap`. Of a model there are \
-        `residuals`, `pp`, `venn`, `coefficients` and `interaction`. Naming models draws their lines over the data. `by` colours a scatterplot's \
+    method: "Of columns there are `scatter`, `histogram`, `box`, `qq`, `detrended`, `pp`, `matrix` (up to 6 columns) and `heatmap` (up to 32). Of a model there are \
+        `residuals`, `pp`, `venn`, `coefficients` and `interaction`. A model that was fitted with `by` gets one for each group, in numbered files. Naming models draws their lines over the data. `by` colours a scatterplot's \
         points and gives each group a box. Q-Q plots use rank / (*n* + 1), and P-P plots Blom's positions. Many thousands of points \
         are drawn as a density. The colours are Okabe and Ito's, which are safe for colour-blind readers.",
     examples: &[
@@ -107,26 +110,41 @@ fn run(call: &Call) -> Result<Outcome> {
     let given = call.given(&WHAT)?.unwrap_or_default();
     let (kind, subjects) = kind_of(call, &given)?;
     refuse_unused(call, kind)?;
-    let mut figure = match kind {
-        Kind::Scatter => scatter::draw(call, subjects)?,
-        Kind::Histogram | Kind::Box | Kind::Qq | Kind::Detrended => distribution::draw(call, kind, subjects)?,
+    let only = |figure: Figure| vec![(String::new(), figure)];
+    let figures = match kind {
+        Kind::Scatter => only(scatter::draw(call, subjects)?),
+        Kind::Histogram | Kind::Box | Kind::Qq | Kind::Detrended => only(distribution::draw(call, kind, subjects)?),
         Kind::Pp if subjects.iter().any(|subject| !is_result(call, subject)) => {
-            distribution::draw(call, kind, subjects)?
+            only(distribution::draw(call, kind, subjects)?)
         }
         Kind::Interaction => interaction::draw(call, subjects)?,
-        Kind::Matrix | Kind::Heatmap => matrix::draw(call, kind == Kind::Heatmap, subjects)?,
-        Kind::Pp | Kind::Residuals | Kind::Venn | Kind::Coefficients => models::draw(call, kind, subjects)?,
+        Kind::Matrix | Kind::Heatmap => only(matrix::draw(call, kind == Kind::Heatmap, subjects)?),
+        Kind::Pp | Kind::Residuals | Kind::Venn | Kind::Coefficients => {
+            models::each(call, subjects, |model| models::draw(call, kind, model))?
+        }
     };
-    relabel(call, &mut figure)?;
-    figure.file = call.given(&FILE)?;
-    let Some(path) = figure.file.clone() else { return Ok(Report::default().with(figure).into()) };
-    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg") || ending.eq_ignore_ascii_case("png"))
-    {
+    let (mut report, is_series) = (Report::default(), figures.len() > 1);
+    for (number, (name, mut figure)) in (1..).zip(figures) {
+        relabel(call, &mut figure)?;
+        if !name.is_empty() {
+            figure.title += &format!(" ({name})");
+        }
+        figure.file = file(call, is_series.then_some(number))?;
+        let saved = figure.file.as_ref().map(|path| prose!("Saved {}.", path.display().to_string()));
+        report.add(figure);
+        saved.into_iter().for_each(|saved| report.say(saved));
+    }
+    Ok(report.into())
+}
+
+/// Where a figure is saved. Those of a series get their `number` after the name.
+fn file(call: &Call, number: Option<usize>) -> Result<Option<PathBuf>> {
+    let Some(path) = call.given(&FILE)? else { return Ok(None) };
+    let [stem, ending] = [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    if !["svg", "png"].contains(&ending.to_lowercase().as_str()) {
         fail!(call.span_of(&FILE), "bad_value", "A figure is saved as .svg or .png"; "For example: file=\"figure.svg\"");
     }
-    let mut report = Report::default().with(figure);
-    report.say(prose!("Saved {}.", path.display().to_string()));
-    Ok(report.into())
+    Ok(Some(number.map_or(path.clone(), |number| path.with_file_name(format!("{stem}-{number}.{ending}")))))
 }
 
 fn is_result(call: &Call, expr: &Expr) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Kind, distribution, venn};
+use super::{Drawn, Kind, distribution, venn};
 use crate::commands::options::LEVEL;
 use crate::commands::regression::importance::Overlap;
 use crate::commands::regression::residuals::largest_first;
@@ -11,7 +11,7 @@ use crate::data::readable;
 use crate::diagnostic::{Result, fail};
 use crate::model::{Influence, Linear, Measure, Model};
 use crate::report::figure::{Axis, Figure, Ink, Mark, Panel, Stroke, Ticks};
-use crate::report::prose;
+use crate::report::{group_label, prose};
 use crate::runtime::{Call, Choice};
 use crate::syntax::{ClauseKind, Expr};
 
@@ -19,35 +19,29 @@ use crate::syntax::{ClauseKind, Expr};
 pub fn named(call: &Call, subjects: &[Expr]) -> Result<Vec<(String, Arc<Model>)>> {
     let mut models = Vec::new();
     for subject in subjects.iter().map(Some).chain(subjects.is_empty().then_some(None)) {
-        let analysis = call.analysis(subject, true)?;
-        for (section, finding) in analysis.sections.iter().zip(&analysis.findings) {
-            let name = [
-                subject.filter(|_| subjects.len() > 1).map_or(String::new(), ToString::to_string),
-                section.group_label(),
-            ]
-            .join(" ");
-            models.extend(
-                Call { finding: finding.clone(), ..call.clone() }.finding_as().map(|model| (name.trim().into(), model)),
-            );
+        let name = subject.filter(|_| subjects.len() > 1).map_or(String::new(), ToString::to_string);
+        for (group, model) in call.each_group(subject)? {
+            models.push((format!("{name} {}", group_label(&group)).trim().into(), model));
         }
     }
     Ok(models)
 }
 
-pub(super) fn only(call: &Call, subjects: &[Expr]) -> Result<Arc<Model>> {
-    match &named(call, subjects)?[..] {
-        [(_, model)] => Ok(model.clone()),
-        _ => {
-            fail!("wrong_model", "This plot is of one model"; "Name one, or fit one group with `where` in place of `by`.")
-        }
+/// A figure for each of the models.
+pub(super) fn each(call: &Call, subjects: &[Expr], draw: impl Fn(&Model) -> Result<Figure>) -> Result<Vec<Drawn>> {
+    const MOST_FIGURES: usize = 30;
+    let models = named(call, subjects)?;
+    if models.len() > MOST_FIGURES {
+        fail!("too_large", "{} figures are too many to read", models.len(); "Keep to {MOST_FIGURES} groups, with `where`.");
     }
+    models.into_iter().map(|(name, model)| Ok((name, draw(&model)?))).collect()
 }
 
-pub(super) fn draw(call: &Call, kind: Kind, subjects: &[Expr]) -> Result<Figure> {
+pub(super) fn draw(call: &Call, kind: Kind, model: &Model) -> Result<Figure> {
     if let Some(clause) = call.bound.sentence.clauses.iter().find(|clause| clause.kind != ClauseKind::As) {
         fail!(clause.span, "unknown_clause", "A {} plot shows the rows that the model was fitted to", kind.word(); "Put `{}` on `regress`.", clause.kind.word());
     }
-    let model = &only(call, subjects)?;
+
     let linear = regression::linear(call, model)?;
     let figure = match kind {
         Kind::Venn => return venn::draw(&Overlap::of(call, linear)?, model.outcome_label()),

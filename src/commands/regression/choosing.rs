@@ -48,13 +48,10 @@ pub fn sample(
     let formula = Formula::expand(scope, &call.get(&FORMULA)?, used)?;
     let (weights, are_counts) = weights.unzip();
     let weights = weights.map(|given| Sample::usable_weights(scope, given, are_counts == Some(true))).transpose()?;
-    let mut sample = Sample::new(scope, &formula, &weights.iter().chain(cluster).collect::<Vec<_>>(), code_outcome)?;
-    (sample.design.weights, sample.weights_are_counts) =
-        (weights.map(|weights| weights.numbers()).transpose()?, are_counts == Some(true));
-    let inputs = sample.predictors.iter().chain([&sample.outcome]);
-    if let Some(input) = inputs.filter(|_| sample.weights_are_counts).find(|input| input.recipe.has_constants()) {
-        fail!(input.variable.span, "bad_model", "`{}` would take each row once, however many cases it counts", input.label; "Write the mean and SD as numbers, such as I((x - 3.2) / 1.5).");
-    }
+    let (values, are_counts) = (weights.as_ref().map(Variable::numbers).transpose()?, are_counts == Some(true));
+    let extras: Vec<&Variable> = weights.iter().chain(cluster).collect();
+    let mut sample = Sample::counted(scope, &formula, &extras, values.as_ref().filter(|_| are_counts), code_outcome)?;
+    (sample.design.weights, sample.weights_are_counts) = (values, are_counts);
     Ok(sample)
 }
 

@@ -1,12 +1,14 @@
 //! `compare`
 
+use std::sync::Arc;
+
 use crate::commands::explain::{Narrative, words};
-use crate::commands::plot::models::named;
 use crate::diagnostic::{Result, count, fail};
-use crate::model::{Model, Sample, nagelkerke};
-use crate::report::{Prose, Report, Style, Table, prose};
+use crate::model::{Method, Model, Sample, nagelkerke};
+use crate::report::{Group, Prose, Report, Style, Table, group_label, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
 use crate::stats::distributions::FTest;
+use crate::stats::least_squares::{CrossProducts, Sweep, Term, solve};
 use crate::syntax::Expr;
 
 const MODELS: Parameter<Vec<Expr>> =
@@ -21,7 +23,7 @@ pub static COMMAND: Command = Command {
     arguments: &[MODELS.spec],
     clauses: Clauses::RESULT,
     reads_only_named: true,
-    method: "The models must have the same outcome and rows. Where the terms of one are all among those of its neighbour, the difference is tested: by the classical *F*, or for logistic models by the likelihood ratio. AIC and BIC compare any two; lower is better.",
+    method: "The models must have the same outcome and rows. Models that were fitted with `by` are compared in each group. Where one is a special case of its neighbour, the difference is tested: by the classical *F*, or for logistic models by the likelihood ratio. AIC and BIC compare any two; lower is better.",
     examples: &[
         "example mtcars\nquietly regress mpg ~ wt as small\nquietly regress mpg ~ wt + hp + qsec as large\ncompare small large",
     ],
@@ -98,52 +100,80 @@ fn check_alike(first: &Standing, other: &Standing) -> Result<()> {
     Ok(())
 }
 
-/// Undefined unless one model's terms are all among the other's.
+/// Whether `large` could fit whatever `small` can: adding the one's columns to the other's gains nothing.
+fn is_nested(small: &Standing, large: &Standing) -> bool {
+    let (mut both, mut added) = (large.sample.design.compact(), small.sample.design.compact().terms);
+    added.pop();
+    added.extend((small.sample.intercept && !large.sample.intercept).then(Term::default));
+    // A column that both have needs no arithmetic.
+    added.retain(|term| !both.terms[..both.terms.len() - 1].iter().any(|known| known.has_columns_of(term)));
+    if added.is_empty() {
+        return true;
+    }
+    both.terms.splice(both.terms.len() - 1..both.terms.len() - 1, added);
+    let held = |products: &CrossProducts| Sweep::full(products).held().count();
+    solve(&both, large.sample.intercept, held) as f64 == large.rank
+}
+
+/// Undefined unless one model is a special case of the other.
 fn change(a: &Standing, b: &Standing) -> FTest {
     let (small, large) = if a.rank <= b.rank { (a, b) } else { (b, a) };
-    let is_offered = |term: &crate::model::ModelTerm| {
-        large.sample.terms.iter().any(|other| {
-            other.label.split(':').collect::<std::collections::BTreeSet<_>>() == term.label.split(':').collect()
-        })
-    };
-    // A column may have been computed anew between the two fits.
-    let has_changed = |&at: &usize| {
-        let own = &small.sample.predictors[at];
-        large.sample.predictors.iter().filter(|other| other.label == own.label).any(|other| {
-            let (before, after) = (small.sample.values(own), large.sample.values(other));
-            match before.as_numbers().zip(after.as_numbers()) {
-                Some((before, after)) => before[..] != after[..],
-                None => (0..small.sample.len()).any(|row| before.cell(row).to_string() != after.cell(row).to_string()),
-            }
-        })
-    };
     let (gain, df1) = (small.misfit - large.misfit, large.rank - small.rank);
     match () {
-        () if !small.sample.terms.iter().all(is_offered)
-            || (small.sample.intercept && !large.sample.intercept)
-            || small.sample.used().iter().any(has_changed)
-            || df1 == 0.0 =>
-        {
-            FTest::UNDEFINED
-        }
+        () if df1 == 0.0 || !is_nested(small, large) => FTest::UNDEFINED,
         () if large.is_logistic => FTest { f: gain.max(0.0) / df1, df1, df2: f64::INFINITY },
         () => FTest::of(gain, df1, large.misfit, large.n - large.rank),
     }
 }
 
+/// Models that were fitted with `by` are compared group by group.
 fn run(call: &Call) -> Result<Outcome> {
-    let models = named(call, &call.get(&MODELS)?)?;
-    let all = models.iter().map(|(name, model)| standing(name, model)).collect::<Result<Vec<_>>>()?;
-    if all.len() < 2 {
+    let given = call.get(&MODELS)?;
+    if given.len() < 2 {
         fail!("missing_argument", "`compare` needs two models"; "Name each with `as` when you fit it, then: compare m1 m2");
     }
+    let fitted = given.iter().map(|name| call.each_group::<Model>(Some(name))).collect::<Result<Vec<_>>>()?;
+    let (mut whole, mut narrative) =
+        (None::<Table>, Narrative { title: prose!("The comparison of models"), ..Narrative::default() });
+    for (at, (group, _)) in fitted[0].iter().enumerate() {
+        let label = group_label(group);
+        let in_group = |(name, groups): (&Expr, &Vec<(Group, Arc<Model>)>)| match groups.get(at) {
+            Some((own, model)) if groups.len() == fitted[0].len() && group_label(own) == label => {
+                Ok((name.to_string(), model.clone()))
+            }
+            _ => {
+                fail!(name.span, "different_rows", "{} and {name} were fitted to different groups", given[0]; "Fit them with the same `by` and `where`.")
+            }
+        };
+        let (table, mut told) = of_one_group(
+            call,
+            &given.iter().zip(&fitted).map(in_group).collect::<Result<Vec<_>>>()?,
+            !group.is_empty(),
+        )?;
+        let table = table.under_group(group);
+        match &mut whole {
+            Some(whole) => whole.append(&table),
+            None => whole = Some(table),
+        }
+        for (lines, more) in [(&mut narrative.working, &mut told.working), (&mut narrative.meaning, &mut told.meaning)]
+        {
+            lines.extend(
+                more.drain(..).map(|line| if label.is_empty() { line } else { prose!("For {}: {}", &label, line) }),
+            );
+        }
+    }
+    Ok(Outcome::from(whole.into_iter().fold(Report::default(), Report::with)).with_finding(narrative))
+}
+
+fn of_one_group(call: &Call, models: &[(String, Arc<Model>)], is_grouped: bool) -> Result<(Table, Narrative)> {
+    let all = models.iter().map(|(name, model)| standing(name, model)).collect::<Result<Vec<_>>>()?;
     all[1..].iter().try_for_each(|other| check_alike(&all[0], other))?;
     let tests: Vec<FTest> =
         [FTest::UNDEFINED].into_iter().chain(all.windows(2).map(|pair| change(&pair[0], &pair[1]))).collect();
     if tests[1..].iter().any(|test| test.df1.is_nan()) {
         call.note(
             "not_nested",
-            "Where neither model holds all the other's terms and more, there is no test. Compare them by AIC or BIC.",
+            "Where neither model is a special case of the other, there is no test. Compare them by AIC or BIC.",
         );
     }
     if models
@@ -169,7 +199,7 @@ fn run(call: &Call) -> Result<Outcome> {
     };
     let tested = all.windows(2).zip(&tests[1..]).filter(|(_, test)| !test.f.is_nan());
     let narrative = Narrative {
-        title: prose!("The comparison of models"),
+        title: Prose::default(),
         working: tested
             .clone()
             .map(|(pair, test)| {
@@ -201,7 +231,9 @@ fn run(call: &Call) -> Result<Outcome> {
             )])
             .collect(),
     };
-    let table =
-        all.iter().fold(table, |table, model| table.footnote(prose!("{}: {}", model.name, model.sample.formula())));
-    Ok(Outcome::from(Report::default().with(table)).with_finding(narrative))
+    let formula = |model: &Standing| prose!("{} is {}.", model.name, model.sample.formula());
+    // Selection may give each group's model its own terms.
+    let is_same_everywhere = models.iter().all(|(_, model)| matches!(model.method(), Method::Enter));
+    let formulas = all.iter().filter(|_| is_same_everywhere || !is_grouped).map(formula);
+    Ok((formulas.fold(table, Table::footnote), narrative))
 }

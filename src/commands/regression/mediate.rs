@@ -1,6 +1,5 @@
 //! `mediate`
 
-use crate::Activity;
 use crate::commands::explain::{Narrative, worksheet::put};
 use crate::commands::options::{CONTROL, LEVEL, REPS};
 use crate::diagnostic::{Result, fail};
@@ -96,10 +95,8 @@ fn run(call: &Call) -> Result<Outcome> {
     else {
         fail!("aliased", "The predictor or a mediator is constant, or only repeats the others"; "Remove it, or choose another.");
     };
-    let plan = (reps, call.scope().stream(), &Activity::start(Some(call.host.activity), reps as u64));
-    let draws = bootstrap((&design, &products), Units::Rows, plan, |products| {
-        Some(Paths::of(products, mediators, n)?.indirect())
-    })?;
+    let indirect = |products: &_| Some(Paths::of(products, mediators, n)?.indirect());
+    let draws = bootstrap((&design, &products), Units::Rows, reps, call.scope().stream(), indirect);
     check_draws(call.scope(), draws.len(), reps)?;
 
     let (x, y, names) =

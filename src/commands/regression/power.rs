@@ -2,7 +2,7 @@
 
 use crate::commands::explain::{Narrative, words};
 use crate::commands::options::{TAIL, tail_words};
-use crate::diagnostic::{Result, fail};
+use crate::diagnostic::{Result, count, fail};
 use crate::report::{Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
 use crate::stats::distributions::{Tail, bisect};
@@ -45,8 +45,14 @@ fn run(call: &Call) -> Result<Outcome> {
         if is_model { of_r2(effect, predictors as f64, n as f64, alpha) } else { of_r(effect, n as f64, alpha, tail) }
     };
     let (effect, n, wanted) = (call.given(if is_model { &R2 } else { &R })?, call.given(&N)?, call.given(&POWER)?);
-    if effect == Some(0.0) || n.is_some_and(|n| n < predictors + 2) || wanted.is_some_and(|wanted| wanted <= alpha) {
-        fail!("bad_value", "There is nothing to solve"; "The effect must not be 0, n must be at least {}, and the power must be above alpha.", predictors + 2);
+    if effect == Some(0.0) {
+        fail!(call.span_of(&R), "bad_value", "An effect of 0 cannot be detected"; "Give the smallest effect that would matter, such as r=.2.");
+    }
+    if n.is_some_and(|n| n < predictors + 2) {
+        fail!(call.span_of(&N), "bad_value", "A model of {} needs at least {} cases to be tested", count(predictors, "predictor"), predictors + 2; "Raise n, or leave it out and give power=.8 to find it.");
+    }
+    if wanted.is_some_and(|wanted| wanted <= alpha) {
+        fail!(call.span_of(&POWER), "bad_value", "Any study has a power of at least alpha, which is {alpha}"; "The usual aim is power=.8.");
     }
     let sign = if tail == Tail::Less { -1.0 } else { 1.0 };
     let (effect, n) = match (effect, n, wanted) {
@@ -57,6 +63,9 @@ fn run(call: &Call) -> Result<Outcome> {
                 fail!("bad_value", "No sample of up to a billion reaches that power"; "Check the size of the effect, and that it is in the direction of the tail.")
             }
         },
+        (None, Some(n), Some(wanted)) if power_of(sign * 0.9999, n) < wanted => {
+            fail!(call.span_of(&N), "bad_value", "With {}, not even a nearly perfect relation reaches that power", count(n, "case"); "Raise n.")
+        }
         (None, Some(n), Some(wanted)) => (sign * bisect(1e-9, 0.9999, |size| power_of(sign * size, n) >= wanted), n),
         _ => {
             fail!("missing_argument", "`power` takes two of the effect, n and power, and finds the third"; "For example: power r=.3 power=.8")
@@ -64,7 +73,7 @@ fn run(call: &Call) -> Result<Outcome> {
     };
     let (power, symbol) = (power_of(effect, n), if is_model { prose!("*R*²") } else { prose!("*r*") });
     let test = if is_model {
-        prose!("the *F* test of {}", crate::diagnostic::count(predictors, "predictor"))
+        prose!("the *F* test of {}", count(predictors, "predictor"))
     } else {
         prose!("a {} test of *r*", tail_words(tail))
     };

@@ -48,12 +48,6 @@ impl Finding for Predicted {}
 
 fn run(call: &Call) -> Result<Outcome> {
     let model = super::model(call)?;
-    if model.sample().is_some() && model.fit().is_none() {
-        call.warn(
-            "separation",
-            "This model's outcomes are separated, so probabilities near 0 or 1 only show where the fitting stopped.",
-        );
-    }
     let inputs = model.inputs();
     // A predictor's name wins over an option's.
     let is_input = |name: &str| inputs.iter().any(|input| input.eq_ignore_ascii_case(name));
@@ -78,7 +72,10 @@ fn run(call: &Call) -> Result<Outcome> {
     };
     let predictions = model.predict(scope, true).map_err(blamed)?;
     model.warn_of_extrapolation(scope)?;
-    if let gaps @ 1.. = predictions.predicted.extent().missing {
+    let gaps = predictions.predicted.extent().missing;
+    if gaps > 0 && model.is_separated() {
+        call.warn("separation", format!("There is no probability for {}. The model's outcomes are separated, so a row that needs an infinite coefficient gets none, and nor does an incomplete one.", count(gaps, "row")));
+    } else if gaps > 0 {
         call.note(
             "rows_dropped",
             format!(
@@ -232,12 +229,14 @@ impl Predicted {
     pub fn intervals(&self, for_one: bool) -> Vec<(f64, f64)> {
         let Predictions { predicted, se_mean, .. } = self.predictions.log_odds.as_deref().unwrap_or(&self.predictions);
         let is_probability = self.predictions.log_odds.is_some();
-        let Some((fit, se_mean)) = self.model.fit().zip(se_mean.as_ref()).filter(|_| !(for_one && is_probability))
-        else {
-            return vec![(f64::NAN, f64::NAN); predicted.len()];
+        let (reach, scatter) = match (self.model.fit(), for_one) {
+            (_, false) if is_probability => (interval_reach(self.level, f64::INFINITY), 0.0),
+            (Some(fit), _) if !is_probability => {
+                (interval_reach(self.level, fit.estimate(0).df), if for_one { self.scatter(fit) } else { 0.0 })
+            }
+            _ => (f64::NAN, f64::NAN),
         };
-        let (reach, scatter) =
-            (interval_reach(self.level, fit.estimate(0).df), if for_one { self.scatter(fit) } else { 0.0 });
+        let Some(se_mean) = se_mean else { return vec![(f64::NAN, f64::NAN); predicted.len()] };
         let interval = |(value, se): (&f64, &f64)| {
             let ends = [-reach, reach].map(|reach| value + reach * (se * se + scatter).sqrt());
             if is_probability { ends.map(crate::stats::logistic::probability) } else { ends }.into()

@@ -2,9 +2,9 @@
 
 use crate::commands::explain::{Narrative, words};
 use crate::commands::options::LEVEL;
-use crate::data::{Column, Numbers};
+use crate::data::{Column, Numbers, readable};
 use crate::diagnostic::{Result, fail, some_of};
-use crate::model::Sample;
+use crate::model::{Input, Model, Sample};
 use crate::report::{Audience, Prose, Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Subject, Topic};
 use crate::stats::descriptives::Accuracy;
@@ -26,7 +26,7 @@ pub static COMMAND: Command = Command {
     options: &[AT.spec, VALUES.spec, LEVEL.spec],
     clauses: Clauses::RESULT,
     reads_only_named: true,
-    method: "The slope is taken at the moderator's mean and one *SD* to each side (Aiken and West 1991), or at each of its levels, with the model's own standard errors. The Johnson-Neyman (1936) region is where the slope is significant at `alpha`. `plot interaction` draws the lines.",
+    method: "The slope is taken at the moderator's mean and one *SD* to each side (Aiken and West 1991), or at each of its levels, or at both its values if it has only two, with the model's own standard errors. The Johnson-Neyman (1936) region is where the slope is significant at `alpha`. `plot interaction` draws the lines.",
     examples: &["example mtcars\nquietly regress mpg ~ hp * wt\nslopes hp at=wt\nplot interaction"],
     run,
     ..Command::BASE
@@ -89,6 +89,43 @@ fn parts(sample: &Sample, x: usize, w: usize) -> Result<Vec<(usize, i32, Option<
     Ok(parts)
 }
 
+/// Where the slope is taken.
+struct Places {
+    at: Column,
+    /// The moderator's values there, or the positions of its levels.
+    points: Vec<f64>,
+    /// All its fitted values, if those between them mean something.
+    scale: Option<Numbers>,
+}
+
+fn places(call: &Call, sample: &Sample, moderator: &Input) -> Result<Places> {
+    if let Some(factor) = moderator.factor() {
+        call.refuse(&VALUES, "on a category")?;
+        let points = (0..factor.level_count()).map(|level| level as f64).collect();
+        return Ok(Places { at: Column::texts(factor.labels()), points, scale: None });
+    }
+    let (scope, name) = (call.scope(), &moderator.label);
+    if call.has(&VALUES) && moderator.recipe.has_constants() && scope.on(&sample.frame).label(&call.get(&AT)?) != *name
+    {
+        fail!(call.span_of(&VALUES), "bad_model", "The model has `{name}`, so these values could be on either scale"; "Write at={name}, and give the values of {name}.");
+    }
+    let values = sample.values(moderator).as_numbers().cloned().unwrap_or_default();
+    let (min, max) = (values.extent().min, values.extent().max);
+    let has_two_values = values.iter().all(|&value| value == min || value == max);
+    let points = match call.given(&VALUES)? {
+        Some(expr) => scope.numbers_of(&scope.vector(&expr)?, &expr)?.to_vec(),
+        None if has_two_values => vec![min, max],
+        None => typical_values(sample, &values)
+            .map(|value| if value.abs() < 1e-13 * (max - min) { 0.0 } else { value })
+            .to_vec(),
+    };
+    if let Some(&outside) = points.iter().find(|point| **point < min || **point > max) {
+        let [outside, min, max] = [outside, min, max].map(|value| readable(value, 4));
+        call.warn("extrapolation", format!("{name} = {outside} is outside the data ({min} to {max}), so the slope there may not hold. Choose other places with values=."));
+    }
+    Ok(Places { at: points.clone().into(), points, scale: (!has_two_values).then_some(values) })
+}
+
 fn run(call: &Call) -> Result<Outcome> {
     let model = super::model(call)?;
     let Some((sample, fit)) = model.sample().zip(model.fit()) else {
@@ -101,53 +138,32 @@ fn run(call: &Call) -> Result<Outcome> {
         fail!(call.span_of(&FOCUS), "wrong_type", "`{}` has more than two levels, so it has no one slope", focus.label; "Ask the other way round: slopes {} at={}", moderator.label, focus.label);
     }
     let parts = parts(sample, x, w)?;
-    let slope = |value: f64| {
-        fit.contrast(
-            &parts
-                .iter()
-                .map(|&(column, power, level)| {
-                    (column, level.map_or(value.powi(power), |level| f64::from(level as f64 == value)))
-                })
-                .collect::<Vec<_>>(),
-        )
+    let weights = |value: f64| -> Vec<(usize, f64)> {
+        let weight =
+            |power, level: Option<usize>| level.map_or(value.powi(power), |level| f64::from(level as f64 == value));
+        parts.iter().map(|&(column, power, level)| (column, weight(power, level))).collect()
     };
-    let values = sample.values(moderator).as_numbers().cloned().filter(|_| moderator.factor().is_none());
-    let (at, slopes): (Column, Vec<Estimate>) = match (moderator.factor(), &values) {
-        (Some(factor), _) => call.refuse(&VALUES, "on a category").map(|()| {
-            (Column::texts(factor.labels()), (0..factor.level_count()).map(|level| slope(level as f64)).collect())
-        })?,
-        (None, values) => {
-            if call.has(&VALUES)
-                && moderator.recipe.has_constants()
-                && !call.scope().on(&sample.frame).label(&call.get(&AT)?).eq(&moderator.label)
-            {
-                fail!(call.span_of(&VALUES), "bad_model", "The model has `{}`, so these values could be on either scale", moderator.label; "Write at={0}, and give the values of {0}.", moderator.label);
-            }
-
-            let given = call
-                .given(&VALUES)?
-                .map(|expr| call.scope().numbers_of(&call.scope().vector(&expr)?, &expr))
-                .transpose()?;
-            let at = given.unwrap_or_else(|| {
-                typical_values(sample, &values.clone().unwrap_or_default())
-                    .map(|value| if value.abs() < 1e-13 { 0.0 } else { value })
-                    .to_vec()
-                    .into()
-            });
-            (at.clone().into(), at.iter().map(|&value| slope(value)).collect())
-        }
-    };
+    let slope = |value: f64| fit.contrast(&weights(value));
+    let Places { at, points, scale } = places(call, sample, moderator)?;
+    let slopes: Vec<Estimate> = points.iter().map(|&value| slope(value)).collect();
+    let linear = if let Model::Linear(linear) = &*model { Some(linear) } else { None };
     let reach = interval_reach(level, fit.estimate(0).df);
+    let interval = |&value: &f64| {
+        linear
+            .and_then(|linear| linear.bootstrap_interval(&weights(value), level))
+            .unwrap_or_else(|| slope(value).interval(reach))
+    };
     let table = Table::new("slopes", prose!("The slope of {} on {}", &sample.outcome.label, &focus.label))
         .column("at", "", Style::Estimate, at.clone())
         .headed(prose!("At {}", &moderator.label))
         .labelled()
         .estimates(&slopes, Tail::Two)
-        .interval(level, Style::Estimate, slopes.iter().map(|slope| slope.interval(reach)))
+        .interval(level, Style::Estimate, points.iter().map(interval))
         .footnote(
-            (values.is_some() && !call.has(&VALUES))
+            (scale.is_some() && !call.has(&VALUES))
                 .then(|| prose!("These are the mean − *SD*, the mean, and the mean + *SD*.")),
-        );
+        )
+        .footnote(linear.and_then(|linear| linear.errors.description()));
     let mut report = Report::default().with(table);
     let place =
         |row: usize| at.as_numbers().map_or_else(|| at.cell(row).to_string().into(), |at| Style::Working.of(at[row]));
@@ -162,7 +178,7 @@ fn run(call: &Call) -> Result<Outcome> {
         )
     };
     let mut meaning: Vec<Prose> = slopes.iter().enumerate().map(reading).collect();
-    if let Some(values) = values.filter(|_| parts.iter().all(|(_, power, _)| *power <= 1) && !slope(0.0).se.is_nan()) {
+    if let Some(values) = scale.filter(|_| parts.iter().all(|(_, power, _)| *power <= 1) && !slope(0.0).se.is_nan()) {
         let (bounds, region) = johnson_neyman(&slope, &values, &moderator.label, alpha);
         report.add(
             Table::new("johnson_neyman", "")

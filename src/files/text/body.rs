@@ -137,7 +137,7 @@ impl Body<'_> {
         let mut columns: Vec<Values> = self.plans.iter().map(|&plan| Values::empty(plan)).collect();
         let (mut reading, mut parsing, mut storing) = (Vec::new(), Vec::<Parsed>::new(), Vec::<Parsed>::new());
         let (mut length, mut read_failure) = (0, None);
-        let job = crate::Activity::start(self.typing.request.activity, self.input.size());
+        let job = crate::activity::Job::start(self.input.size());
         loop {
             length += storing.iter().map(|parsed| parsed.rows.len()).sum::<usize>();
             let expected = storing.last().map_or(0, |last| self.expected_rows(length, last));
@@ -155,8 +155,8 @@ impl Body<'_> {
             let (_, (parsed, _)) = parallel::join(large, read_next, || parallel::join(large, parse, store));
             parsed.into_iter().collect::<Result<(), Stop>>()?;
             for parsed in &mut parsing {
-                job.advance(parsed.records.block.end as u64)?;
-                account.decisions.append(&mut parsed.account.decisions);
+                job.advance(parsed.records.block.end as u64);
+                parsed.account.decisions.drain(..).for_each(|decision| account.decide(decision));
                 account.notes.append(&mut parsed.account.notes);
             }
             if reading.is_empty() && parsing.is_empty() {
@@ -182,6 +182,13 @@ impl Body<'_> {
         let data_rows =
             if records.block.is_last { self.rows_above_footer(records, text, account) } else { records.len() };
         self.find_rows(records, data_rows, rows)?;
+        if self.plans.len() == 1
+            && (0..data_rows)
+                .find(|&row| Some(&records.first_edge(row)) == rows.last())
+                .is_some_and(|last| last >= rows.len())
+        {
+            account.decide("without its empty lines, which need NA to count as missing");
+        }
         columns.resize_with(self.plans.len(), || Values::None);
         for (at, (column, plan)) in columns.iter_mut().zip(&self.plans).enumerate() {
             match (plan, &mut *column) {
@@ -218,7 +225,9 @@ impl Body<'_> {
         let is_empty =
             |bytes: &[u8]| bytes.iter().all(|&byte| byte == self.separator || b" \t\"\0\x1a".contains(&byte));
         rows.clear();
-        for row in (0..data_rows).filter(|&row| !is_empty(records.rest_of_row(row, 0))) {
+        // In a table of one column, this is how pandas writes a missing value.
+        let is_row = |bytes: &[u8]| !is_empty(bytes) || (width == 1 && bytes == b"\"\"");
+        for row in (0..data_rows).filter(|&row| is_row(records.rest_of_row(row, 0))) {
             let found = records.width(row);
             if found < width || (found > width && !is_empty(records.rest_of_row(row, width))) {
                 let fix = match found > width {

@@ -14,7 +14,8 @@ pub(super) struct Batch {
     tails: [u64; BATCH],
     /// Without the sign.
     lengths: [u64; BATCH],
-    signs: [u64; BATCH],
+    /// The top bit is the sign, and the lowest says that the cell starts with a zero.
+    starts: [u64; BATCH],
 }
 
 /// The number that eight digit values spell.
@@ -42,7 +43,7 @@ fn close_up(bytes: u64, flag: u64) -> u64 {
 
 impl Batch {
     pub fn new() -> Self {
-        Batch { heads: [0; BATCH], tails: [0; BATCH], lengths: [0; BATCH], signs: [0; BATCH] }
+        Batch { heads: [0; BATCH], tails: [0; BATCH], lengths: [0; BATCH], starts: [0; BATCH] }
     }
 
     /// `bytes` has at least 16 before `cell.end`, and one after it.
@@ -52,7 +53,7 @@ impl Batch {
         let negative = bytes[cell.start] == b'-';
         (self.heads[at], self.tails[at]) = (u64::from_le_bytes(halves[0]), u64::from_le_bytes(halves[1]));
         self.lengths[at] = (cell.end - cell.start).wrapping_sub(usize::from(negative)) as u64;
-        self.signs[at] = u64::from(negative) << 63;
+        self.starts[at] = u64::from(negative) << 63 | u64::from(bytes[cell.start] == b'0');
     }
 
     /// The digits and the power of ten are both exact, so one division rounds correctly (Clinger 1990).
@@ -72,7 +73,9 @@ impl Batch {
             let is_plain = (flag & flag.wrapping_sub(1) == 0)
                 & (in_head & in_tail == 0)
                 & (flagged_byte & (flag << 1).wrapping_sub(flag >> 7) == 0)
-                & (digits.wrapping_sub(1) < 15);
+                & (digits.wrapping_sub(1) < 15)
+ // 007 may be an identifier.
+ & !((self.starts[at] == 1) & (flag == 0) & (length > 2));
             let closed_tail = if in_tail != 0 { close_up(tail, flag) | head >> 56 } else { tail };
             let closed_head = if in_tail != 0 {
                 head << 8
@@ -86,7 +89,7 @@ impl Batch {
                 * factor(flag & 0x0000_8080_0000_8080, 1e2)
                 * (factor(flag & 0x8080_8080, 1e4) * factor(in_head, 1e8));
             let size = (eight_digits(closed_head) * 1e8 + eight_digits(closed_tail)) / scale;
-            *out = if is_plain { f64::from_bits(size.to_bits() | self.signs[at]) } else { f64::NAN };
+            *out = if is_plain { f64::from_bits(size.to_bits() | self.starts[at] & !1) } else { f64::NAN };
         }
     }
 }
@@ -111,7 +114,7 @@ mod tests {
         #[test]
         fn agrees_with_the_standard_library(cell in "-?[0-9]{0,16}(\\.[0-9]{0,16})?|[-0-9.e é/:]{0,18}") {
             let digits = cell.bytes().filter(u8::is_ascii_digit).count();
-            let expected = cell.parse::<f64>().ok().filter(|_| digits <= 15 && !cell.contains('e'));
+            let expected = cell.parse::<f64>().ok().filter(|_| digits <= 15 && !cell.contains('e') && !crate::files::cells::is_zero_padded(&cell));
             let converted = Some(convert(&cell)).filter(|value| !value.is_nan());
             prop_assert_eq!(converted.map(f64::to_bits), expected.map(f64::to_bits));
         }

@@ -1,5 +1,6 @@
 //! Text tables: CSV and its relatives.
 
+mod aligned;
 mod blocks;
 mod body;
 mod decimals;
@@ -16,7 +17,7 @@ pub use separator::Separator;
 pub(super) use write::write;
 
 use super::layout::{HEAD_ROWS, Layout, Record, filled};
-use super::typing::{Typing, decimal_clue};
+use super::typing::Typing;
 use super::{Account, Request, assemble, cells, decode, unreadable};
 use crate::data::{Column, Dataset, NumberFormat};
 use crate::diagnostic::{Result, Span, fail, mistake, thousands};
@@ -142,7 +143,12 @@ fn read(input: &Input, request: &Request, account: &mut Account) -> std::result:
         account.decisions.extend(separator.decision());
     }
     let Separator::Byte(byte) = separator else {
-        let text = separator.as_tabs(&input.text(start, u64::MAX)?);
+        let lines = input.text(start, u64::MAX)?;
+        let mut text = separator.as_tabs(&lines);
+        if let Some(mended) = request.separator.is_none().then(|| aligned::with_blank_cells(&lines, &text)).flatten() {
+            account.decide("with gaps in the lined-up columns as missing");
+            text = mended;
+        }
         let request =
             Request { separator: Some(Separator::Byte(b'\t')), skip: request.skip.map(|_| 0), ..request.clone() };
         let tabs = Input::Memory(text.as_bytes());
@@ -171,11 +177,10 @@ fn read_delimited(
     refuse_binary(&rows)?;
     let layout = Layout::find(&rows, request, account);
     let sample = &rows[layout.body..];
-    let decimal = request.decimal.or_else(|| decimal_clue(sample.iter().flatten().map(String::as_str)));
-    if decimal == Some(NumberFormat::Comma) && request.decimal.is_none() {
+    let typing = Typing::new(request, sample.iter().flatten().map(String::as_str), separator == b';');
+    if typing.decimal == Some(NumberFormat::Comma) && request.decimal.is_none() {
         account.decide("with decimal commas");
     }
-    let typing = Typing { request, decimal, points_may_group: separator == b';' };
     let mut body = Body { input, start: offsets[layout.body], separator, typing: &typing, plans: Vec::new() };
     body.plans = (0..layout.names.len())
         .map(|at| {
@@ -183,7 +188,7 @@ fn read_delimited(
                 || sample.iter().take(8).filter_map(|row| row.get(at)).all(|cell| body.number(cell).is_some());
             match request.wants(&layout.names[at]) || layout.unnamed[at] {
                 false => Plan::Skip,
-                true if looks_numeric() => Plan::Number,
+                true if looks_numeric() && !request.keeps_as_text(&layout.names[at]) => Plan::Number,
                 true => Plan::Text,
             }
         })

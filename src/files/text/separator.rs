@@ -5,7 +5,7 @@ use super::body::Stop;
 use super::head;
 use crate::data::NumberFormat;
 use crate::diagnostic::mistake;
-use crate::files::layout::{Head, Record, filled, usual_width};
+use crate::files::layout::{Head, Record, filled, usual_width, widths};
 use crate::files::{Request, cells};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,7 +31,7 @@ struct Fit {
 
 impl Fit {
     fn of(separator: Separator, rows: &[Record]) -> Option<Fit> {
-        let width = Some(usual_width(rows)).filter(|&width| width > 1)?;
+        let width = Some(usual_width(widths(rows))).filter(|&width| width > 1)?;
         let head = Head::new(rows);
         let table: Vec<&Record> = rows[head.header()..].iter().filter(|row| filled(row) > 0).collect();
         let header = table.first()?;

@@ -127,6 +127,7 @@ fn call_own(scope: Scope, definition: &Definition, arguments: &[Argument], span:
     if scope.depth == DEEPEST_CALLS {
         fail!(span, "too_deep", "Functions have called each other more than {DEEPEST_CALLS} levels deep"; "Give `{}` a case that does not call itself, with `when`.", name.text);
     }
+    crate::activity::checkpoint();
     let mut locals: Vec<(&str, Value)> = Vec::new();
     for (argument, &in_order) in arguments.iter().zip(&parameters) {
         let given = argument.name.as_ref().map_or(in_order, |name| &name.text);

@@ -76,6 +76,7 @@ fn dense_sums<R: Multiply>(design: &Design, dense: &[Place], shifts: &[f64]) -> 
         let mut sums = Symmetric::zeros(dense.len());
         let (mut block, mut scratch) = (vec![R::default(); dense.len() * BLOCK], Vec::new());
         for rows in Design::blocks(rows) {
+            crate::activity::checkpoint();
             simd::vectorized(
                 #[inline(always)]
                 || {

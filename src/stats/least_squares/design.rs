@@ -12,7 +12,7 @@ use crate::stats::simd::BLOCK;
 const WIDEST_DENSE_TERM: usize = 12;
 
 /// How a category's levels become columns.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Contrast {
     pub codes: Arc<Vec<u32>>,
     pub levels: usize,
@@ -53,6 +53,14 @@ pub struct Term {
 impl Term {
     pub fn of(numbers: Numbers) -> Term {
         Term { powers: vec![(numbers, 1)], contrasts: Vec::new() }
+    }
+
+    pub fn has_columns_of(&self, other: &Term) -> bool {
+        self.powers
+            .iter()
+            .map(|(numbers, power)| (&numbers[..], power))
+            .eq(other.powers.iter().map(|(numbers, power)| (&numbers[..], power)))
+            && self.contrasts == other.contrasts
     }
 
     pub fn width(&self) -> usize {

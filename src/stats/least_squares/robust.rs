@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::{CrossProducts, Design, Fit, Precision};
 use crate::activity::Job;
-use crate::diagnostic::Result;
+
 use crate::parallel;
 use crate::stats::random::Stream;
 use crate::stats::simd::BLOCK;
@@ -105,9 +105,10 @@ pub enum Units<'a> {
 pub fn bootstrap<T: Send>(
     (design, products): (&Design, &CrossProducts),
     units: Units,
-    (reps, stream, job): (usize, Stream, &Job),
+    reps: usize,
+    stream: Stream,
     statistic: impl Fn(&CrossProducts) -> Option<T> + Sync,
-) -> Result<Vec<T>> {
+) -> Vec<T> {
     let weights = design.weights.as_deref();
     let running = |sum: &mut u64, times: &f64| {
         *sum += *times as u64;
@@ -134,10 +135,12 @@ pub fn bootstrap<T: Send>(
             .for_each(|weights| counts.iter_mut().zip(*weights).for_each(|(count, weight)| *count *= weight));
         products.solve_again(&Design { weights: Some(counts.into()), ..design.clone() }, &statistic)
     };
+    let job = Job::start(reps as u64);
     let pieces = parallel::map_ranges(reps, (100_000 / design.len()).clamp(1, 200), |reps| {
-        job.advance(reps.len() as u64).map(|()| reps.filter_map(sample).collect::<Vec<T>>())
+        job.advance(reps.len() as u64);
+        reps.filter_map(sample).collect::<Vec<T>>()
     });
-    Ok(pieces.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    pieces.into_iter().flatten().collect()
 }
 
 /// The covariance of some draws, each of which has a value for every column.

@@ -1,6 +1,5 @@
 //! Work over all the subsets of a model's terms.
 
-use super::sweep::pivot_on;
 use super::{CrossProducts, Sweep};
 use crate::stats::{Real, Symmetric};
 
@@ -27,7 +26,7 @@ impl Remainder {
     fn absorb(&mut self, width: usize) {
         for last in (self.matrix.size() - width..self.matrix.size()).rev() {
             if self.matrix[(last, last)].value() > 1e-24 * self.scales[last] {
-                pivot_on(&mut self.matrix, last, false);
+                self.matrix.eliminate_last();
             }
             self.matrix.truncate(last);
         }
@@ -86,30 +85,40 @@ struct BestSubsets<'a> {
 }
 
 /// A term that may still be dropped, and its rows in the matrix.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Free {
-    term: usize,
-    rows: std::ops::Range<usize>,
+    term: u8,
+    first_row: u16,
+    width: u16,
+}
+
+impl Free {
+    fn rows(self) -> std::ops::Range<usize> {
+        usize::from(self.first_row)..usize::from(self.first_row + self.width)
+    }
+}
+
+/// Puts the terms' rows one after another, below the outcome's.
+fn laid_out(terms: impl Iterator<Item = Free>) -> impl Iterator<Item = Free> {
+    terms.scan(1, |end, free| Some(Free { first_row: std::mem::replace(end, *end + free.width), ..free }))
 }
 
 /// The matrix of the outcome and `kept`, after `dropped` has left the model.
-fn without(matrix: &Symmetric, dropped: &Free, kept: &[Free]) -> Symmetric {
-    let rows: Vec<usize> =
-        std::iter::once(0).chain(kept.iter().chain([dropped]).flat_map(|free| free.rows.clone())).collect();
+fn without<R: Real>(matrix: &Symmetric<R>, dropped: Free, kept: impl Iterator<Item = Free>) -> Symmetric<R> {
+    let mut rows = Vec::with_capacity(matrix.size());
+    rows.extend(std::iter::once(0).chain(kept.chain([dropped]).flat_map(Free::rows)));
     let mut smaller = matrix.select(&rows);
-    for last in (rows.len() - dropped.rows.len()..rows.len()).rev() {
-        pivot_on(&mut smaller, last, true);
-        smaller.truncate(last);
-    }
+    dropped.rows().for_each(|_| smaller.eliminate_last());
     smaller
 }
 
-fn laid_out(terms: impl Iterator<Item = (usize, usize)>) -> Vec<Free> {
-    let place = |end: &mut usize, (term, width): (usize, usize)| {
-        *end += width;
-        Some(Free { term, rows: *end - width..*end })
-    };
-    terms.scan(1, place).collect()
+fn error_without<R: Real>(matrix: &Symmetric<R>, dropped: Free) -> f64 {
+    let row = dropped.rows().start;
+    match dropped.width {
+        1 => matrix[(0, 0)] - matrix[(row, 0)] * matrix[(row, 0)] / matrix[(row, row)],
+        _ => without(matrix, dropped, std::iter::empty())[(0, 0)],
+    }
+    .value()
 }
 
 impl BestSubsets<'_> {
@@ -120,22 +129,18 @@ impl BestSubsets<'_> {
         }
     }
 
-    fn explore(&mut self, matrix: &Symmetric, free: Vec<Free>, terms: u64) {
-        let mut costs: Vec<(f64, Free)> =
-            free.into_iter().map(|free| (without(matrix, &free, &[])[(0, 0)].value(), free)).collect();
+    fn explore<R: Real>(&mut self, matrix: &Symmetric<R>, free: &mut dyn Iterator<Item = Free>, terms: u64) {
+        crate::activity::checkpoint();
+        let mut errors = Vec::with_capacity(matrix.size());
+        errors.extend(free.map(|free| (error_without(matrix, free), free)));
         // The largest branches then lack the most useful terms, and are soonest ruled out.
-        costs.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (errors, free): (Vec<f64>, Vec<Free>) = costs.into_iter().unzip();
+        errors.sort_by(|a, b| b.0.total_cmp(&a.0));
         let size = terms.count_ones() as usize;
-        for at in (0..free.len()).rev() {
-            let (smaller, later) = (terms & !(1 << free[at].term), &free[at + 1..]);
-            self.record(smaller, errors[at]);
-            if self.best[size - 1 - later.len()..size - 1].iter().any(|best| errors[at] < best.ss_error) {
-                self.explore(
-                    &without(matrix, &free[at], later),
-                    laid_out(later.iter().map(|free| (free.term, free.rows.len()))),
-                    smaller,
-                );
+        for (at, &(error, dropped)) in errors.iter().enumerate().rev() {
+            let (smaller, later) = (terms & !(1 << dropped.term), errors[at + 1..].iter().map(|(_, free)| *free));
+            self.record(smaller, error);
+            if self.best[size - 1 - later.len()..size - 1].iter().any(|best| error < best.ss_error) {
+                self.explore(&without(matrix, dropped, later.clone()), &mut laid_out(later), smaller);
             }
         }
     }
@@ -143,10 +148,18 @@ impl BestSubsets<'_> {
 
 /// For each number of `terms` from 0, the allowed subset with the least error. `full` holds them all.
 pub fn best_subsets(full: &Sweep, terms: &[Vec<usize>], is_allowed: &dyn Fn(u64) -> bool) -> Vec<Subset> {
+    /// Up to this variance inflation, `f64` tells apart any two errors that differ in their tenth digit.
+    const MILD_INFLATION: f64 = 1e4;
     let (start, all) = (Remainder::of(full, terms.iter().flatten().copied()), (1 << terms.len()) - 1);
     let mut search =
         BestSubsets { is_allowed, best: vec![Subset { terms: 0, ss_error: f64::INFINITY }; terms.len() + 1] };
     search.record(all, start.ss_error());
-    search.explore(&start.matrix, laid_out(terms.iter().map(Vec::len).enumerate()), all);
+    let (matrix, free) = (&start.matrix, (0..).zip(terms));
+    let mut free = laid_out(free.map(|(term, columns)| Free { term, first_row: 0, width: columns.len() as u16 }));
+    if (1..matrix.size()).all(|row| -matrix[(row, row)].value() * start.scales[row] < MILD_INFLATION) {
+        search.explore(&Symmetric::from_fn(matrix.size(), |i, j| matrix[(i, j)].value()), &mut free, all);
+    } else {
+        search.explore(matrix, &mut free, all);
+    }
     search.best
 }

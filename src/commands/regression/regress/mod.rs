@@ -69,7 +69,7 @@ fn run(call: &Call) -> Result<Outcome> {
     let sample = choosing::sample(call, weights, cluster.as_ref(), Linear::outcome)?;
     let method = choosing::method(call, sample.observations())?;
     let mut linear = Linear::fit(sample, method)?;
-    linear.estimate_errors(call.scope(), call.host.activity, &request).at(call.span_of(&SE))?;
+    linear.estimate_errors(call.scope(), &request).at(call.span_of(&SE))?;
     if !matches!(method, Method::Enter) && linear.errors.description().is_some() {
         call.note(
             "selection",

@@ -65,7 +65,10 @@ fn anova(Linear { fit, errors, .. }: &Linear) -> Table {
         .numbers("ms", "*MS*", Style::Estimate, [fit.ss_model / fit.df_model(), fit.ss_error / fit.df_error(), blank])
         .numbers("f", "*F*", Style::Statistic, [test.f, blank, blank])
         .numbers("p", "*p*", Style::P, [test.p(), blank, blank])
-        .footnote(errors.description().map(|_| {
+        .footnote(errors.description().filter(|_| test.df1 > 0.0).map(|_| {
+            if test.f.is_nan() {
+                return prose!("There is no *F*: these standard errors cannot test {} coefficients at once, which needs more clusters or samples than that.", Style::Count.of(test.df1));
+            }
             prose!(
                 "*F* is a Wald test with the same standard errors as the coefficients, and {} and {} *df*.",
                 Style::Count.of(test.df1),
