@@ -163,6 +163,16 @@ fn the_manual_runs_as_written() {
 }
 
 #[test]
+fn the_tasks_beside_other_programs_run() {
+    let (page, folder) =
+        (fs::read_to_string(root().join("docs/other-programs.md")).unwrap(), tempfile::tempdir().unwrap());
+    let ours: Vec<&str> =
+        page.lines().filter_map(|row| row.split(" | ").nth(1)?.strip_prefix('`')?.strip_suffix('`')).collect();
+    fs::copy(root().join("scripts/data/mtcars.csv"), folder.path().join("mtcars.csv")).unwrap();
+    assert_eq!(last_in(folder.path(), &ours.join("\n"))["command"], "save");
+}
+
+#[test]
 fn models_refuse_what_would_be_a_wrong_number() {
     for script in [
         "regress mpg ~ wt * hp + log(wt)\nslopes wt at=hp",

@@ -61,6 +61,18 @@ pub enum Action {
         #[arg(long)]
         slides: bool,
     },
+    /// Take the guided lessons
+    Learn {
+        /// A lesson's number, or a lesson file [default: the first that is unfinished]
+        lesson: Option<PathBuf>,
+        /// Only make sure that each task's answer meets it
+        #[arg(long)]
+        check: bool,
+    },
+    /// Print a shell's completions for this program
+    Completions { shell: clap_complete::Shell },
+    /// Print a TextMate grammar for .stat files
+    Grammar,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,50 +1,12 @@
 //! `statscript render`: runs the `stat` blocks of a Markdown file, and puts their results in place.
 
-use std::ops::Range;
-
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
-
+use super::markdown::{Part, parts};
 use crate::diagnostic::{Failure, Source};
 use crate::render::document::{Code, Item, escape_markdown};
 use crate::render::failure;
 use crate::{Output, Screen, Session, commands, syntax};
 
 const FLAGS: [&str; 3] = ["hide-code", "hide-output", "error"];
-
-/// Something in the file to act on.
-enum Part {
-    /// With the words after `stat` on its fence.
-    Block(Vec<String>, String),
-    /// `` `stat m.r2` ``
-    Value(String),
-    Break,
-}
-
-fn parts(text: &str) -> Vec<(Range<usize>, Part)> {
-    let (mut parts, mut open) = (Vec::new(), None);
-    for (event, range) in Parser::new(text).into_offset_iter() {
-        match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
-                if info.split([' ', ',']).next() == Some("stat") =>
-            {
-                open = Some((
-                    info.split([' ', ',']).skip(1).filter(|flag| !flag.is_empty()).map(String::from).collect(),
-                    String::new(),
-                ));
-            }
-            Event::Text(code) => open.iter_mut().for_each(|(_, so_far): &mut (_, String)| so_far.push_str(&code)),
-            Event::End(TagEnd::CodeBlock) => {
-                parts.extend(open.take().map(|(flags, code)| (range, Part::Block(flags, code))))
-            }
-            Event::Code(code) => {
-                parts.extend(code.strip_prefix("stat ").map(|value| (range, Part::Value(value.into()))))
-            }
-            Event::Rule => parts.push((range, Part::Break)),
-            _ => {}
-        }
-    }
-    parts
-}
 
 /// The document, and every result in it. The results' warnings are for the author to see.
 pub fn run(session: &mut Session, lecture: &Source) -> Result<(Vec<Item>, Vec<Output>), Box<Failure>> {

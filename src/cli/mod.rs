@@ -2,18 +2,21 @@
 
 mod arguments;
 mod destination;
+mod learn;
 mod lecture;
+mod markdown;
 mod printer;
 mod progress;
+mod prompt;
 mod record;
-mod repl;
+mod textmate;
 
 use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Action, Arguments, Format};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use destination::Document;
 use printer::Printer;
 use record::Record;
@@ -71,9 +74,7 @@ impl Program {
         if evaluate.is_some() && (action.is_some() || script.is_some()) {
             return Err(self.printer.wrong_call("Give either a script or -e, not both."));
         }
-        if output.is_some()
-            && matches!(action, Some(Action::Check { .. } | Action::Record { .. } | Action::Verify { .. }))
-        {
+        if output.is_some() && !matches!(action, None | Some(Action::Run { .. } | Action::Render { .. })) {
             return Err(self.printer.wrong_call("-o is for running a script, or for render."));
         }
         let source = match (action, script, evaluate) {
@@ -81,6 +82,17 @@ impl Program {
             (Some(Action::Record { script }), ..) => return self.record(&script),
             (Some(Action::Verify { script }), ..) => return self.verify(&script),
             (Some(Action::Render { lecture, slides }), ..) => return self.render(&lecture, slides),
+            (Some(Action::Learn { lesson, check }), ..) => return self.learn(lesson.as_deref(), check),
+            (Some(Action::Completions { shell }), ..) => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "statscript", &mut script);
+                self.printer.write(|out| out.write_all(&script));
+                return Ok(());
+            }
+            (Some(Action::Grammar), ..) => {
+                self.printer.write(|out| writeln!(out, "{:#}", textmate::grammar()));
+                return Ok(());
+            }
             (Some(Action::Run { script }), ..) | (None, Some(script), _) => Some(self.read(&script)?),
             (None, None, Some(code)) => Some(Source::new("-e", code)),
             _ if std::io::stdin().is_terminal() => None,
@@ -125,7 +137,7 @@ impl Program {
                 if let Some(Err(failure)) = source.map(|source| session.run(source, |output| printer.output(&output))) {
                     printer.failure(&failure);
                 }
-                repl::run(session, printer)
+                prompt::run(session, printer)
             }
         }
     }

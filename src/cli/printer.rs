@@ -42,7 +42,7 @@ impl Printer {
     }
 
     /// The screen as it is now, since a window can be resized.
-    pub fn screen(&self, is_terminal: bool) -> Screen {
+    fn screen(&self, is_terminal: bool) -> Screen {
         let measured = is_terminal.then(terminal_size::terminal_size).flatten().map(|(width, _)| usize::from(width.0));
         let width = measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(UNSEEN_WIDTH);
         let colour = match self.colour {
@@ -52,6 +52,10 @@ impl Printer {
             choice => choice == ColorChoice::Always,
         };
         Screen { width: width.max(20), colour, ascii: self.plain }
+    }
+
+    pub fn output_screen(&self) -> Screen {
+        self.screen(self.is_terminal)
     }
 
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
@@ -74,7 +78,7 @@ impl Printer {
         if self.format == Format::Json {
             return self.write(|out| output.write_json(out));
         }
-        self.say(&output.text(self.screen(self.is_terminal)));
+        self.say(&output.text(self.output_screen()));
         self.warnings(output);
     }
 
@@ -100,11 +104,18 @@ impl Printer {
 
     /// Writes text, with an empty line between it and its neighbour if either is tall.
     pub fn say(&mut self, text: &str) {
+        self.write_spaced(text, text.lines().count() > 2);
+    }
+
+    /// Writes text with an empty line on each side.
+    pub fn say_apart(&mut self, text: &str) {
+        self.write_spaced(text, true);
+    }
+
+    fn write_spaced(&mut self, text: &str, is_tall: bool) {
         if !text.is_empty() {
-            let is_tall = text.lines().count() > 2;
-            let gap =
-                if self.last_was_tall.replace(is_tall).is_some_and(|was_tall| was_tall || is_tall) { "\n" } else { "" };
-            self.write(|out| write!(out, "{gap}{text}"));
+            let has_gap = self.last_was_tall.replace(is_tall).is_some_and(|was_tall| was_tall || is_tall);
+            self.write(|out| write!(out, "{}{text}", if has_gap { "\n" } else { "" }));
         }
     }
 

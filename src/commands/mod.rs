@@ -39,6 +39,7 @@ pub static ALL: &[&Command] = &[
     &data::missing::COMMAND,
     &data::category::COMMAND,
     &data::label::COMMAND,
+    &data::undo::COMMAND,
     &describing::describe::COMMAND,
     &describing::correlate::COMMAND,
     &describing::normality::COMMAND,
@@ -72,6 +73,7 @@ pub static ALL: &[&Command] = &[
     &language::include::COMMAND,
     &language::set::COMMAND,
     &language::list::COMMAND,
+    &language::history::COMMAND,
     &language::help::COMMAND,
 ];
 
@@ -139,13 +141,4 @@ pub fn is_analysis(name: &str) -> bool {
     use crate::runtime::Topic::{Describing, Groups, Regression};
     find(name).is_some_and(|command| matches!(command.topic, Describing | Regression | Groups))
         || ["assumptions", "residuals"].contains(&name)
-}
-
-/// Whether a bare word is one that the command gives a meaning of its own, though no option lists it.
-pub fn has_own_word(command: &Command, word: &str) -> bool {
-    match command.name {
-        "plot" => plot::KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(word)),
-        "crossvalidate" => word == "all",
-        _ => false,
-    }
 }

@@ -1,6 +1,6 @@
 //! Options that several commands share.
 
-use crate::runtime::{Parameter, choice};
+use crate::runtime::{Kind, Parameter, choice};
 use crate::stats::distributions::Tail;
 
 choice!(for Tail { Two = "two", Greater = "greater", Less = "less" });
@@ -19,4 +19,7 @@ pub fn tail_words(tail: Tail) -> &'static str {
 
 pub const REPS: Parameter<usize> = Parameter::whole("reps", 100, 1_000_000, "How many bootstrap samples").or("5000");
 pub const CONTROL: Parameter<Vec<crate::syntax::Expr>> =
-    Parameter::unread_columns("control", "Covariates to hold constant");
+    Parameter::unread("control", Kind::Columns, "Covariates to hold constant");
+
+pub const REPLACE: Parameter<bool> =
+    Parameter::flag("replace", "Whether an existing file with other content may be overwritten").or("false");

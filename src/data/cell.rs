@@ -17,7 +17,8 @@ impl Cell<'_> {
     /// The value as it would be typed in a script.
     pub fn quoted(self) -> String {
         match self {
-            Cell::Text(_) | Cell::Date(_) => format!("\"{self}\""),
+            Cell::Text(text) => format!("\"{}\"", text.replace('"', "\"\"").replace('{', "{{").replace('}', "}}")),
+            Cell::Date(_) => format!("\"{self}\""),
             _ => self.to_string(),
         }
     }

@@ -50,6 +50,13 @@ impl Dataset {
         self.columns.keys().map(String::as_str).filter(|known| lower(known) == wanted).collect()
     }
 
+    pub fn columns_not_shared_with(&self, other: &Dataset) -> usize {
+        let is_shared = |(name, column): &(&String, &Column)| {
+            other.columns.get(*name).is_some_and(|theirs| theirs.values.address() == column.values.address())
+        };
+        self.columns.len() - self.columns.iter().filter(is_shared).count()
+    }
+
     /// The same rows with other columns.
     pub fn with_columns(&self, columns: impl IntoIterator<Item = (String, Column)>) -> Dataset {
         Dataset {

@@ -24,6 +24,16 @@ pub enum Values {
     Text(Texts),
 }
 
+impl Values {
+    /// The same for values that share their memory.
+    pub(super) fn address(&self) -> usize {
+        match self {
+            Values::Number(numbers) | Values::Date(numbers) => numbers.as_ptr().addr(),
+            Values::Text(texts) => texts.codes.as_ptr().addr(),
+        }
+    }
+}
+
 /// Finite numbers, with NaN for missing.
 #[derive(Debug, Clone, Default)]
 pub struct Numbers(Arc<StoredNumbers>);

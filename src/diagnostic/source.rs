@@ -84,7 +84,7 @@ impl Source {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Sources(Vec<Arc<Source>>);
 
 /// A mistake in a script or its data, with everything needed to show it.

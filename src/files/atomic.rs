@@ -13,6 +13,12 @@ pub enum Existing {
     Refuse,
 }
 
+impl From<bool> for Existing {
+    fn from(may_replace: bool) -> Self {
+        if may_replace { Existing::Replace } else { Existing::Refuse }
+    }
+}
+
 /// Writes beside `path` and then renames, so that a failure leaves any earlier file as it was.
 pub fn write(
     path: &Path,

@@ -106,6 +106,15 @@ pub fn retype(name: &str, texts: &crate::data::Texts, format: NumberFormat) -> C
     )
 }
 
+/// Where a path leads that is typed in a script in `folder`.
+pub fn locate(folder: &Path, typed: &str) -> std::path::PathBuf {
+    match Path::new(typed).strip_prefix("~").ok().zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None if typed == "-" => typed.into(),
+        None => folder.join(typed),
+    }
+}
+
 /// A file's bytes, or for `-` those of standard input.
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();

@@ -85,6 +85,19 @@ pub enum Mark {
     Text(Point, String),
 }
 
+impl Mark {
+    /// A number that tells marks apart by where they are, also from their mirror images.
+    pub fn total(&self) -> f64 {
+        let place = |(x, y): Point| Some(x + std::f64::consts::E * y).filter(|place| place.is_finite()).unwrap_or(0.0);
+        match self {
+            Mark::Points(x, y, _) => x.iter().copied().zip(y.iter().copied()).map(place).sum(),
+            Mark::Line(points, ..) | Mark::Shade(points, _) => points.iter().copied().map(place).sum(),
+            Mark::Bar(left, _, height) => place((*left, *height)),
+            Mark::Tile(at, _) | Mark::Flag(at, ..) | Mark::Text(at, _) => place(*at),
+        }
+    }
+}
+
 impl Axis {
     pub fn new(label: impl Into<String>, ticks: Ticks) -> Axis {
         Axis { label: label.into(), ticks }

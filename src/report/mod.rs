@@ -114,6 +114,22 @@ impl Report {
     }
 }
 
+impl Block {
+    pub fn numbers(&self) -> Vec<f64> {
+        let of_column = |column: &Column| column.as_numbers().map(|numbers| numbers.to_vec()).unwrap_or_default();
+        match self {
+            Block::Heading(prose) | Block::Paragraph(prose) => prose.numbers().collect(),
+            Block::Working(lines) => lines.iter().flat_map(Prose::numbers).collect(),
+            Block::Verbatim(_) => Vec::new(),
+            Block::Table(table) => table.fields.iter().flat_map(|field| of_column(&field.cells)).collect(),
+            Block::Figure(figure) => {
+                figure.panels.iter().flat_map(|panel| &panel.marks).map(figure::Mark::total).collect()
+            }
+            Block::Values(values) => values.iter().flat_map(|printed| of_column(&printed.values)).collect(),
+        }
+    }
+}
+
 impl From<figure::Figure> for Block {
     fn from(figure: figure::Figure) -> Block {
         Block::Figure(figure)

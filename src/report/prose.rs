@@ -69,6 +69,12 @@ impl Prose {
         prose!("*p* {}", Inline::Relation(p, Style::P))
     }
 
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().filter_map(|piece| {
+            if let Inline::Number(value, _) | Inline::Relation(value, _) = piece { Some(*value) } else { None }
+        })
+    }
+
     /// The words alone, with numbers rounded to `digits`.
     pub fn plain(&self, digits: usize) -> String {
         self.0.iter().map(|piece| piece.plain(digits)).collect()

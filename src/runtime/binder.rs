@@ -57,7 +57,7 @@ impl<'a> Bound<'a> {
         let (positional, first_kind) = (self.positional(), self.command.arguments.first().map(|spec| spec.kind));
         for Argument { value, .. } in &positional {
             match &value.kind {
-                ExprKind::Reserved(word) if first_kind != Some(Kind::Name) => {
+                ExprKind::Reserved(word) if !matches!(first_kind, Some(Kind::Name | Kind::Words)) => {
                     fail!(value.span, "syntax", "`{word}` needs something after it"; "`help clauses` shows how. A column of that name goes in backticks: `{word}`.")
                 }
                 ExprKind::Name(word)
@@ -206,13 +206,7 @@ impl<'a> Bound<'a> {
         }
         for spec in command.arguments {
             let taken = rest
-                .split_off(
-                    ..if matches!(spec.kind, Kind::Columns | Kind::Expressions) {
-                        rest.len()
-                    } else {
-                        rest.len().min(1)
-                    },
-                )
+                .split_off(..if spec.kind.is_plural() { rest.len() } else { rest.len().min(1) })
                 .unwrap_or_default();
             if spec.kind == Kind::Expressions
                 && let Some(pair) = taken.windows(2).find(|pair| !pair[1].after_comma)

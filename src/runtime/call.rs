@@ -35,8 +35,15 @@ pub struct Host<'a> {
     pub folder: &'a Path,
     pub reach: &'a Reach,
 
+    pub journal: &'a [super::Entry],
     /// Where files go, if the real ones must be left alone.
     pub sandbox: Option<&'a crate::files::Sandbox>,
+}
+
+impl Host<'_> {
+    pub fn path_to_write(&self, path: &Path) -> std::path::PathBuf {
+        self.sandbox.map_or_else(|| path.into(), |sandbox| sandbox.divert(path))
+    }
 }
 
 #[derive(Clone)]

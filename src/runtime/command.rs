@@ -17,10 +17,13 @@ pub struct Command {
     /// What follows the name, in the shortest useful form.
     pub usage: &'static str,
     pub subject: Subject,
+    pub effect: Effect,
     pub arguments: &'static [Spec],
     pub options: &'static [Spec],
     /// What `name = value` means, for a command that takes names of the user's own.
     pub assignments: Option<&'static str>,
+    /// The bare words that it gives a meaning of its own, though no option lists them.
+    pub words: fn() -> Vec<&'static str>,
     pub clauses: Clauses,
     /// Whether it reads no column but those that the script names, given its arguments. A file's
     /// other columns then need not be parsed.
@@ -51,6 +54,20 @@ impl Topic {
         (Topic::Checking, "Checking, drawing and explaining"),
         (Topic::Language, "Values and scripts"),
     ];
+}
+
+/// What a command does to the session, for those that follow a script without running all of it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Effect {
+    /// It tells of the program, and is no part of an analysis.
+    Informs,
+    Reports,
+    /// It makes a model.
+    Fits,
+    /// It changes data or values in ways that its statement shows.
+    Shapes,
+    /// It brings in columns that only running it can name.
+    Opens,
 }
 
 /// What a command works on.
@@ -115,9 +132,11 @@ impl Command {
         summary: "",
         usage: "",
         subject: Subject::Data,
+        effect: Effect::Reports,
         arguments: &[],
         options: &[],
         assignments: None,
+        words: Vec::new,
         clauses: Clauses::NONE,
         reads_only_named: false,
         method: "",
@@ -152,6 +171,8 @@ pub enum Change {
     Append(String, Dataset),
     Settings(Settings),
     Seed(u64),
+    /// Takes back the latest change to the data.
+    Undo,
     /// Runs another script.
     Run(Source),
     /// Says that a data file was read, or written.

@@ -31,6 +31,7 @@ pub struct Environment {
     pub latest_analysis: Option<Arc<Analysis>>,
     pub latest_result: Option<Arc<Analysis>>,
     pub settings: Settings,
+    pub undo: super::Undo,
     /// The next stream of random numbers.
     pub stream: crate::stats::random::Stream,
 }

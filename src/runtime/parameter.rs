@@ -36,6 +36,19 @@ pub enum Kind {
     Columns,
     Formula,
     Dataset,
+    /// One value of the statement's first column.
+    Value,
+    /// The names of models or other results.
+    Results,
+    /// Free words, which are not evaluated.
+    Words,
+}
+
+impl Kind {
+    /// Whether it takes all of a statement's remaining arguments.
+    pub fn is_plural(self) -> bool {
+        matches!(self, Kind::Columns | Kind::Expressions | Kind::Results | Kind::Words)
+    }
 }
 
 /// An option with a few named values. Declare one with [`choice!`].
@@ -146,6 +159,13 @@ impl<T: Choice> Parameter<T> {
 }
 
 impl Parameter<String> {
+    /// The value as it is spelt.
+    pub const fn value(name: Words, about: Words) -> Self {
+        Self::new(name, about, Kind::Value, |call, _, given| {
+            Ok(call.scope().vector(given[0])?.single().map(|cell| cell.to_string()).unwrap_or_default())
+        })
+    }
+
     pub const fn text(name: Words, about: Words) -> Self {
         Self::new(name, about, Kind::Text, |call, _, given| call.scope().text(given[0]))
     }
@@ -154,12 +174,7 @@ impl Parameter<String> {
 impl Parameter<PathBuf> {
     pub const fn path(name: Words, about: Words) -> Self {
         Self::new(name, about, Kind::Path, |call, _, given| {
-            let typed = call.scope().text(given[0])?;
-            Ok(match typed.strip_prefix("~/").zip(std::env::home_dir()) {
-                Some((rest, home)) => home.join(rest),
-                None if typed == "-" => typed.into(),
-                None => call.host.folder.join(typed),
-            })
+            Ok(crate::files::locate(call.host.folder, &call.scope().text(given[0])?))
         })
     }
 }
@@ -196,14 +211,9 @@ impl Parameter<Expr> {
 }
 
 impl Parameter<Vec<Expr>> {
-    /// Expressions with commas between them.
-    pub const fn expressions(name: Words, about: Words) -> Self {
-        Self::new(name, about, Kind::Expressions, |_, _, given| Ok(given.iter().copied().cloned().collect()))
-    }
-
-    /// Columns, or whatever else the command allows in their place, left for it to evaluate.
-    pub const fn unread_columns(name: Words, about: Words) -> Self {
-        Self::new(name, about, Kind::Columns, |_, _, given| Ok(given.iter().copied().cloned().collect()))
+    /// Arguments of a plural kind, left for the command to evaluate.
+    pub const fn unread(name: Words, kind: Kind, about: Words) -> Self {
+        Self::new(name, about, kind, |_, _, given| Ok(given.iter().copied().cloned().collect()))
     }
 }
 
@@ -328,6 +338,9 @@ impl Spec {
             Kind::Columns => "columns".into(),
             Kind::Formula => "a formula".into(),
             Kind::Dataset => "a dataset".into(),
+            Kind::Value => "a level".into(),
+            Kind::Results => "names of results".into(),
+            Kind::Words => "a word or two".into(),
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn each_statement<'a>(statements: &'a [Statement], visit: &mut impl F
         visit(statement);
         match statement {
             Statement::For { body, .. } => each_statement(body, visit),
-            Statement::If(branches) => branches.iter().for_each(|(_, body)| each_statement(body, visit)),
+            Statement::If(branches, _) => branches.iter().for_each(|(_, body)| each_statement(body, visit)),
             Statement::Command(_) | Statement::Function(_) => {}
         }
     }
@@ -27,12 +27,18 @@ pub(super) fn each_sentence<'a>(statements: &'a [Statement], visit: &mut impl Fn
     });
 }
 
+pub(super) fn uses(statements: &[Statement], command: &str) -> bool {
+    let mut is_used = false;
+    each_sentence(statements, &mut |sentence| is_used |= sentence.verb.text.eq_ignore_ascii_case(command));
+    is_used
+}
+
 /// A statement's own expressions, without those of the statements inside it.
 pub(super) fn expressions(statement: &Statement) -> Vec<&Expr> {
     match statement {
         Statement::Command(sentence) => sentence.expressions().collect(),
         Statement::For { items, .. } => vec![items],
-        Statement::If(branches) => branches.iter().filter_map(|(condition, _)| condition.as_ref()).collect(),
+        Statement::If(branches, _) => branches.iter().filter_map(|(condition, _)| condition.as_ref()).collect(),
         Statement::Function(definition) => vec![&definition.body],
     }
 }
@@ -79,7 +85,7 @@ impl<'a> Checker<'a> {
                 self.values.extend(sentence.clause(ClauseKind::As).and_then(|clause| clause.values[0].name()));
                 self.runs_others |= is("run");
             }
-            Statement::If(_) => {}
+            Statement::If(..) => {}
         }
     }
 

@@ -58,6 +58,7 @@ pub(super) fn apply(
             Change::Seed(seed) => environment.stream = crate::stats::random::Stream { seed, number: 0 },
             // These are for the session itself.
             Change::Run(_) | Change::Read(_) | Change::Wrote(_) => {}
+            Change::Undo => crate::runtime::Undo::take_back(environment),
             Change::Settings(settings) => environment.settings = settings,
             Change::Save { rows, name, values } => {
                 let (all, positions) =

@@ -2,18 +2,21 @@
 
 mod check;
 mod commit;
+pub(crate) mod completion;
 mod dispatch;
 mod files_used;
+mod journal;
 mod output;
 mod reach;
 mod rehearsal;
+mod run;
 
 pub use output::Output;
 
 use crate::Activity;
-use crate::diagnostic::{At, Failure, Result, Source, Sources, fail};
-use crate::runtime::{Change, Effects, Environment, Host, Reach, Scope, Shape, Value, Vector};
-use crate::syntax::{self, Expr, ExprKind, Name, Operator, Sentence, Statement};
+use crate::diagnostic::{Failure, Result, Source, Sources};
+use crate::runtime::{Entry, Environment, Reach, Vector};
+use crate::syntax::{self, Sentence, Statement};
 
 /// Data, results and settings that last from one script to the next.
 #[derive(Debug, Default)]
@@ -22,21 +25,7 @@ pub struct Session {
     sources: Sources,
     activity: std::sync::Arc<Activity>,
     files: files_used::FilesUsed,
-}
-
-/// How deeply scripts may run each other.
-const DEEPEST_RUNS: usize = 32;
-
-/// One script on its way through a session.
-struct Run<'a> {
-    session: &'a mut Session,
-    reach: Reach,
-    receive: &'a mut dyn FnMut(Output),
-    /// How many scripts, and how many loops, the present statement is inside.
-    depth: usize,
-    loops: usize,
-    /// How often each statement in a loop has given only warnings.
-    warned: std::collections::HashMap<crate::diagnostic::Span, usize>,
+    journal: Vec<Entry>,
 }
 
 impl Session {
@@ -81,19 +70,33 @@ impl Session {
     /// Whether `text` stops in the middle of a statement or a block, so that a prompt should wait for more.
     pub fn is_unfinished(text: &str) -> bool {
         let script = syntax::parse(Default::default(), text);
-        let awaits_rows = |sentence: &Sentence| check::lacks_table(sentence) && sentence.arguments.len() == 1;
-        let mut open_table = false;
-        check::each_sentence(&script.statements, &mut |sentence| open_table |= awaits_rows(sentence));
-        open_table
+        Self::awaits_rows(text)
             || text.trim_end_matches([' ', '\t']).ends_with('\\')
             || script.unparsed.first().is_some_and(|unparsed| unparsed.unfinished)
+    }
+
+    /// Whether `text` stops inside a typed table.
+    pub(crate) fn awaits_rows(text: &str) -> bool {
+        let is_open = |sentence: &Sentence| check::lacks_table(sentence) && sentence.arguments.len() == 1;
+        let mut open_table = false;
+        check::each_sentence(&syntax::parse(Default::default(), text).statements, &mut |sentence| {
+            open_table |= is_open(sentence)
+        });
+        open_table
     }
 
     /// Gives a name a value, as `let` would: a number if it reads as one, and otherwise text.
     pub fn set(&mut self, name: &str, value: &str) {
         let truth = value.parse::<bool>().ok().map(|truth| Vector::number(truth.into()).into_truth());
         let number = value.parse::<f64>().ok().filter(|number| number.is_finite()).map(Vector::number);
-        self.environment.names.insert(name.into(), truth.or(number).unwrap_or_else(|| Vector::text(value)).into());
+        let bare = truth.or(number);
+        let typed = if bare.is_some() { value.into() } else { crate::data::Cell::Text(value).quoted() };
+        self.journal.push(Entry {
+            text: format!("let {} = {typed}", syntax::spell_name(name)),
+            folder: Default::default(),
+            paths: Vec::new(),
+        });
+        self.environment.names.insert(name.into(), bare.unwrap_or_else(|| Vector::text(value)).into());
     }
 
     /// A handle for following, and stopping, the session's work from another thread.
@@ -106,6 +109,17 @@ impl Session {
         self.environment.current_frame().map(|frame| (frame.name.clone(), frame.len()))
     }
 
+    /// A session with the same data and results, whose work leaves this one and all files alone.
+    pub(crate) fn scratch_copy(&self) -> std::io::Result<Session> {
+        let mut copy =
+            Session { environment: self.environment.clone(), sources: self.sources.clone(), ..Session::default() };
+        copy.leave_files_alone().map(|()| copy)
+    }
+
+    pub(crate) fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
     fn run_script(
         &mut self,
         source: Source,
@@ -115,8 +129,9 @@ impl Session {
         self.activity.resume();
         let outcome = self.parse_and_check(source).and_then(|statements| {
             let reach = if is_last { reach::of(&statements) } else { Reach::Everything };
-            let mut run = Run { session: self, reach, receive, depth: 0, loops: 0, warned: Default::default() };
-            statements.iter().try_for_each(|statement| run.all_or_nothing(statement))
+            self.environment.undo.is_kept |= !is_last;
+            let is_journalled = !is_last || check::uses(&statements, "history");
+            run::Run::new(self, reach, receive).script(&statements, is_journalled)
         });
         outcome.map_err(|mistake| self.sources.locate(&mistake))
     }
@@ -126,184 +141,7 @@ impl Session {
         let id = self.sources.add(source);
         let text = &self.sources.get(id).text;
         let script = syntax::parse(id, text);
+        self.environment.undo.is_kept |= check::uses(&script.statements, "undo");
         check::mistakes(&script, text, &self.environment).into_iter().next().map_or(Ok(script.statements), Err)
     }
-}
-
-impl Run<'_> {
-    /// A block that fails part of the way through is undone as a whole.
-    fn all_or_nothing(&mut self, statement: &Statement) -> Result<()> {
-        let before =
-            matches!(statement, Statement::For { .. } | Statement::If(_)).then(|| self.session.environment.clone());
-        self.statement(statement)
-            .inspect_err(|_| before.into_iter().for_each(|before| self.session.environment = before))
-    }
-
-    fn statement(&mut self, statement: &Statement) -> Result<()> {
-        match statement {
-            Statement::Command(sentence) => self.sentence(sentence).at(sentence.span),
-            Statement::Function(definition) => {
-                commit::bind(&mut self.session.environment, &definition.name.text, Value::Function(definition.clone()))
-                    .at(definition.name.span)
-            }
-            Statement::For { variable, items, body } => self.repeat(variable, items, body),
-            Statement::If(branches) => {
-                for (condition, body) in branches {
-                    if condition.as_ref().map_or(Ok(true), |condition| self.evaluate("if", condition, decide))? {
-                        return body.iter().try_for_each(|statement| self.statement(statement));
-                    }
-                }
-                Ok(())
-            }
-        }
-    }
-
-    fn sentence(&mut self, sentence: &Sentence) -> Result<()> {
-        let Session { environment, sources, activity, files } = &mut *self.session;
-        let source = sources.get(sentence.span.source).clone();
-        let effects = Effects::default();
-        let host = Host { folder: &source.folder, reach: &self.reach, sandbox: files.sandbox.as_ref() };
-        let mut done = activity.watch(|| dispatch::run(sentence, environment, &effects, host));
-        if let Some(Change::Run(script)) =
-            done.as_mut().ok().and_then(|done| done.changes.pop_if(|change| matches!(change, Change::Run(_))))
-        {
-            return self.include(script, sentence.quietly);
-        }
-        done.iter().flat_map(|done| &done.changes).for_each(|change| files.note(change));
-        let done = done.and_then(|done| commit::apply(environment, done, files.sandbox.as_ref()));
-        let output = match &done {
-            Ok(analysis) => Output::new(analysis.clone(), source, sentence.span, environment.settings.digits),
-            // The warnings so far may be what explains the mistake.
-            Err(_) => Output::of_notes("", effects.take_notes(), source, sentence.span),
-        };
-        if sentence.quietly || done.is_err() || (self.loops > 0 && output.is_confirmation()) {
-            self.warn(output.only_warnings(), sentence);
-        } else if !output.is_empty() {
-            (self.receive)(output);
-        }
-        done.map(drop)
-    }
-
-    /// Passes warnings on, but not ten thousand times from one line of a loop.
-    fn warn(&mut self, warnings: Output, sentence: &Sentence) {
-        const MOST_REPEATS: usize = 5;
-        if !warnings.is_empty() {
-            match *self.warned.entry(sentence.span).and_modify(|times| *times += 1).or_insert(1) {
-                ..MOST_REPEATS => (self.receive)(warnings),
-                MOST_REPEATS => (self.receive)(warnings.last_of_its_kind()),
-                _ => {}
-            }
-        }
-    }
-
-    fn include(&mut self, script: Source, quietly: bool) -> Result<()> {
-        if self.depth == DEEPEST_RUNS {
-            fail!("too_deep", "Scripts have run each other more than {DEEPEST_RUNS} levels deep"; "Check that {} does not run itself.", script.name);
-        }
-        let (statements, before) = (self.session.parse_and_check(script)?, self.session.environment.clone());
-        let mut receive = |output: Output| {
-            Some(if quietly { output.only_warnings() } else { output })
-                .into_iter()
-                .filter(|output| !output.is_empty())
-                .for_each(&mut *self.receive)
-        };
-        let mut inner = Run {
-            session: self.session,
-            reach: Reach::Everything,
-            receive: &mut receive,
-            depth: self.depth + 1,
-            loops: self.loops,
-            warned: Default::default(),
-        };
-        statements
-            .iter()
-            .try_for_each(|statement| inner.statement(statement))
-            .inspect_err(|_| inner.session.environment = before)
-    }
-
-    /// Evaluates the expression of a `for` or an `if`.
-    fn evaluate<T>(
-        &mut self,
-        keyword: &'static str,
-        expr: &Expr,
-        read: impl FnOnce(Scope, &Expr) -> Result<T>,
-    ) -> Result<T> {
-        let (environment, effects) = (&self.session.environment, Effects::default());
-        let frame = environment.current_frame();
-        let value =
-            self.session.activity.watch(|| read(Scope::new(environment, &effects, frame.as_ref()), expr)).at(expr.span);
-        let output = Output::of_notes(
-            keyword,
-            effects.take_notes(),
-            self.session.sources.get(expr.span.source).clone(),
-            expr.span,
-        );
-        self.session.environment.stream.number += effects.streams_used.get();
-        if !output.is_empty() {
-            (self.receive)(output);
-        }
-        value
-    }
-
-    fn repeat(&mut self, variable: &Name, items: &Expr, body: &[Statement]) -> Result<()> {
-        let items = self.evaluate("for", items, loop_items)?;
-        let outer = self.session.environment.names.get(&variable.text).cloned();
-        self.loops += 1;
-        for item in items {
-            let Session { activity, environment, .. } = &mut *self.session;
-            activity.watch(|| commit::bind(environment, &variable.text, item)).at(variable.span)?;
-            body.iter().try_for_each(|statement| self.statement(statement))?;
-        }
-        self.loops -= 1;
-        let names = &mut self.session.environment.names;
-        match outer {
-            Some(outer) => names.insert(variable.text.clone(), outer),
-            None => names.shift_remove(&variable.text),
-        };
-        Ok(())
-    }
-}
-
-fn decide(scope: Scope, condition: &Expr) -> Result<bool> {
-    let vector = scope.vector(condition)?;
-    match scope.truths_of(&vector, condition)?[..] {
-        [truth] if !truth.is_nan() => Ok(truth == 1.0),
-        [_] => {
-            fail!("bad_value", "`{condition}` is missing, so `if` cannot choose"; "Test for that first, with is_missing.")
-        }
-        _ => {
-            fail!("bad_value", "`if` needs one answer, but this condition has one for each row"; "To choose row by row, use `where`, or compute with when(condition, a, b).")
-        }
-    }
-}
-
-/// What a loop's variable stands for, turn by turn: columns, datasets, models or plain values.
-fn loop_items(scope: Scope, items: &Expr) -> Result<Box<dyn Iterator<Item = Value>>> {
-    let is_object = |expr: &Expr| {
-        expr.name().is_some_and(|name| !matches!(scope.resolve(name, expr.span, None), Ok(Value::Vector(_))))
-    };
-    let is_objects = |expr: &Expr| {
-        is_object(expr) || expr.sides(Operator::Range).is_some_and(|(first, last)| is_object(first) && is_object(last))
-    };
-    let lists_objects = match &items.kind {
-        ExprKind::List(list) => list.iter().any(is_objects),
-        _ => items.name().is_none() && is_objects(items),
-    };
-    if lists_objects {
-        let object = |expr: &Expr| match expr.name() {
-            Some(name) => scope.resolve(name, expr.span, None),
-            None => {
-                fail!(expr.span, "not_a_column", "A loop over columns can list only their names"; "Make `{expr}` a column first, with `compute`.")
-            }
-        };
-        return Ok(Box::new(
-            scope.spread_columns([items])?.iter().map(object).collect::<Result<Vec<_>>>()?.into_iter(),
-        ));
-    }
-    let values = scope.vector(items)?;
-    let turns = 0..values.column.len();
-    let item = move |at: usize| {
-        Vector { is_truth: values.is_truth, ..Vector::new(values.column.gather(&[at as u32]), Shape::One) }.into()
-    };
-    Ok(Box::new(turns.map(item)))
 }

@@ -137,6 +137,17 @@ impl Output {
             .join(", ")
     }
 
+    /// Every number that it shows, and totals that stand for its figures.
+    pub(crate) fn all_numbers(&self) -> Vec<f64> {
+        self.analysis
+            .sections
+            .iter()
+            .flat_map(|section| &section.report.blocks)
+            .flat_map(Block::numbers)
+            .filter(|number| number.is_finite())
+            .collect()
+    }
+
     /// Writes it as one line of JSON.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         json::result(out, self.command(), self.line(), &self.analysis.sections, self.digits)

@@ -6,11 +6,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Session, check, commit, dispatch, loop_items, reach};
+use super::run::loop_items;
+use super::{Session, check, commit, dispatch, reach};
 use crate::commands;
 use crate::data::{Column, Frame};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::runtime::{As, Bound, Call, Change, Effects, Host, Kind, Reach, Scope, Subject, Topic, Value, bind};
+use crate::runtime::{As, Bound, Call, Change, Effect, Effects, Host, Kind, Reach, Scope, Subject, Undo, Value, bind};
 use crate::syntax::{self, ClauseKind, Expr, Sentence, Statement};
 
 pub(super) struct Rehearsal {
@@ -50,7 +51,12 @@ impl Rehearsal {
         if self.depth == 0 {
             self.reach = reach::of(&script.statements);
         }
-        script.statements.iter().for_each(|statement| self.statement(statement));
+        self.session.environment.undo.is_kept |= check::uses(&script.statements, "undo");
+        for statement in &script.statements {
+            let before = Undo::before(&self.session.environment);
+            self.statement(statement);
+            Undo::after(&mut self.session.environment, before, "");
+        }
     }
 
     fn stand_in(&mut self, name: &str) {
@@ -68,14 +74,14 @@ impl Rehearsal {
                     .names
                     .insert(definition.name.text.clone(), Value::Function(definition.clone())),
             ),
-            Statement::If(branches) => {
+            Statement::If(branches, _) => {
                 self.has_stand_ins = true;
                 for (condition, body) in branches {
                     self.look_up(condition, current.as_ref());
                     body.iter().for_each(|statement| self.statement(statement));
                 }
             }
-            Statement::For { variable, items, body } => {
+            Statement::For { variable, items, body, .. } => {
                 self.look_up([items], current.as_ref());
                 let turns =
                     loop_items(Scope::new(&self.session.environment, &Effects::default(), current.as_ref()), items)
@@ -124,8 +130,7 @@ impl Rehearsal {
             .as_ref()
             .is_none_or(|bound| frame.as_ref().is_some_and(|frame| self.look_up(named_columns(bound), frame.as_ref())));
         let frame = frame.flatten();
-        let shapes_data = (command.topic == Topic::Data && !["save", "show", "columns"].contains(&command.name))
-            || ["let", "collect", "run"].contains(&command.name);
+        let shapes_data = matches!(command.effect, Effect::Shapes | Effect::Opens);
         if shapes_data && !is_misnamed && self.run(sentence) {
             return;
         }
@@ -146,15 +151,12 @@ impl Rehearsal {
                 .filter(|(name, _)| *name == "into")
                 .filter_map(|(_, value)| value.word())
                 .for_each(|name| self.stand_in(name)),
-            "regress" | "logistic" | "equation" => self.models.extend(
-                ["", new_name.unwrap_or("")]
-                    .map(|name| (name.to_string(), frame.clone().filter(|_| command.name != "equation"))),
-            ),
+            _ if command.effect == Effect::Fits => {
+                self.models.extend(["", new_name.unwrap_or("")].map(|name| (name.to_string(), frame.clone())))
+            }
             _ => {}
         }
-        if shapes_data
-            && (["load", "data", "example", "use", "join", "reshape", "split", "run"].contains(&command.name)
-                || (new_name.is_some() && command.clauses.name == As::Dataset))
+        if command.effect == Effect::Opens || (shapes_data && new_name.is_some() && command.clauses.name == As::Dataset)
         {
             (self.is_lost, self.has_stand_ins, self.session.environment.current) = (true, true, None);
         }
@@ -164,7 +166,7 @@ impl Rehearsal {
     /// The rows that a statement's names refer to: None if they cannot be known, and Some(None) if there are none.
     fn frame_of(&mut self, bound: &Bound) -> Option<Option<Frame>> {
         let (environment, effects) = (&self.session.environment, Effects::default());
-        let host = Host { folder: std::path::Path::new(""), reach: &self.reach, sandbox: None };
+        let host = Host { folder: std::path::Path::new(""), reach: &self.reach, sandbox: None, journal: &[] };
         let call = Call { bound, environment, effects: &effects, host, frame: None, group: &[], finding: None };
         let subject = bound.subject.and_then(Expr::name).unwrap_or_default();
         if bound.command.subject == Subject::Model && !self.models.contains_key(subject) {
@@ -204,7 +206,8 @@ impl Rehearsal {
     /// Runs a statement that shapes data, and says whether it worked.
     fn run(&mut self, sentence: &Sentence) -> bool {
         let Session { environment, sources, .. } = &mut self.session;
-        let host = Host { folder: &sources.get(sentence.span.source).folder, reach: &self.reach, sandbox: None };
+        let host =
+            Host { folder: &sources.get(sentence.span.source).folder, reach: &self.reach, sandbox: None, journal: &[] };
         let done = dispatch::run(sentence, environment, &Effects::default(), host).and_then(|mut done| {
             let script = done.changes.pop_if(|change| matches!(change, Change::Run(_)));
             commit::apply(environment, done, None).map(|_| script)
@@ -238,7 +241,10 @@ impl Rehearsal {
 fn named_columns<'a>(bound: &'a Bound) -> impl Iterator<Item = &'a Expr> {
     let (command, sentence) = (bound.command, bound.sentence);
     let is_evaluated = |kind: Kind| {
-        !matches!(kind, Kind::Flag | Kind::Choice(_) | Kind::Name | Kind::Dataset | Kind::Path | Kind::Text)
+        !matches!(
+            kind,
+            Kind::Flag | Kind::Choice(_) | Kind::Name | Kind::Dataset | Kind::Path | Kind::Text | Kind::Words
+        )
     };
     let given = command
         .arguments
@@ -254,7 +260,9 @@ fn named_columns<'a>(bound: &'a Bound) -> impl Iterator<Item = &'a Expr> {
         .flat_map(|clause| &clause.values);
     // Their later parts may use the earlier ones, so running the statement is what checks those.
     let independent = if ["compute", "let"].contains(&command.name) { 1 } else { usize::MAX };
-    let is_own_word = |expr: &&Expr| expr.name().is_some_and(|word| commands::has_own_word(command, word));
+    let is_own_word = |expr: &&Expr| {
+        expr.name().is_some_and(|word| (command.words)().iter().any(|own| own.eq_ignore_ascii_case(word)))
+    };
     given
         .filter(move |expr| !is_own_word(expr))
         .chain(bound.assignments.iter().take(independent).map(|(_, value)| *value))

@@ -17,9 +17,10 @@ pub enum Statement {
         variable: Name,
         items: Expr,
         body: Vec<Statement>,
+        span: Span,
     },
     /// Each branch has its condition, except for a final `else`.
-    If(Vec<(Option<Expr>, Vec<Statement>)>),
+    If(Vec<(Option<Expr>, Vec<Statement>)>, Span),
     Function(Arc<Definition>),
 }
 
@@ -28,6 +29,18 @@ pub struct Definition {
     pub name: Name,
     pub parameters: Vec<Name>,
     pub body: Expr,
+    pub span: Span,
+}
+
+impl Statement {
+    /// All of its text, as far as any `end`.
+    pub fn span(&self) -> Span {
+        match self {
+            Statement::Command(sentence) => sentence.whole,
+            Statement::For { span, .. } | Statement::If(_, span) => *span,
+            Statement::Function(definition) => definition.span,
+        }
+    }
 }
 
 /// `verb arguments clauses options`, before anything is known about the verb.
@@ -39,7 +52,9 @@ pub struct Sentence {
     pub clauses: Vec<Clause>,
     /// The rows that follow `data`.
     pub table: Option<(String, Span)>,
+    /// Without its table, and with it.
     pub span: Span,
+    pub whole: Span,
 }
 
 #[derive(Debug, Clone)]

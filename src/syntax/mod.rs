@@ -1,6 +1,7 @@
 //! Text to syntax trees. This is the only user of pest.
 
 mod ast;
+mod cursor;
 mod expression;
 mod mistakes;
 mod script;
@@ -8,6 +9,7 @@ mod spelling;
 mod tokens;
 
 pub use ast::*;
+pub use cursor::{Cursor, QUOTES};
 pub use script::{Script, Unparsed, parse};
 pub use spelling::spell_name;
 pub use tokens::{Highlight, highlight};

@@ -73,7 +73,7 @@ impl Assembly {
     fn push(&mut self, statement: Statement) {
         match self.open.last_mut().map(|block| &mut block.statement) {
             Some(Statement::For { body, .. }) => body.push(statement),
-            Some(Statement::If(branches)) => branches.last_mut().expect("an `if` has a branch").1.push(statement),
+            Some(Statement::If(branches, _)) => branches.last_mut().expect("an `if` has a branch").1.push(statement),
             _ => self.script.statements.push(statement),
         }
     }
@@ -84,7 +84,8 @@ impl Assembly {
             && ["for", "if"].contains(&verb.text.to_lowercase().as_str())
             && self.open.len() < DEEPEST_NESTING
         {
-            self.open.push(OpenBlock { statement: Statement::If(vec![(None, Vec::new())]), header: verb.span });
+            self.open
+                .push(OpenBlock { statement: Statement::If(vec![(None, Vec::new())], verb.span), header: verb.span });
         }
     }
 
@@ -102,11 +103,13 @@ impl Assembly {
         match (line.as_rule(), first) {
             (Rule::for_line, Some(variable)) => {
                 let (variable, items) = (builder.name(&variable), builder.inside(line)?);
-                self.open(Statement::For { variable, items, body: Vec::new() }, span)?;
+                self.open(Statement::For { variable, items, body: Vec::new(), span }, span)?;
             }
-            (Rule::if_line, _) => self.open(Statement::If(vec![(Some(builder.inside(line)?), Vec::new())]), span)?,
+            (Rule::if_line, _) => {
+                self.open(Statement::If(vec![(Some(builder.inside(line)?), Vec::new())], span), span)?
+            }
             (Rule::else_line, nested) => match self.open.last_mut().map(|block| &mut block.statement) {
-                Some(Statement::If(branches))
+                Some(Statement::If(branches, _))
                     if branches.len() == 1 || branches.iter().all(|(test, _)| test.is_some()) =>
                 {
                     branches.push((nested.map(|nested| builder.inside(nested)).transpose()?, Vec::new()));
@@ -116,7 +119,12 @@ impl Assembly {
                 }
             },
             (Rule::end_line, _) => match self.open.pop() {
-                Some(block) => self.push(block.statement),
+                Some(OpenBlock { mut statement, .. }) => {
+                    if let Statement::For { span: whole, .. } | Statement::If(_, whole) = &mut statement {
+                        *whole = whole.to(span);
+                    }
+                    self.push(statement);
+                }
                 None => {
                     fail!(span, "syntax", "This `end` has nothing to close"; "`end` closes `data`, `for` and `if`. Remove this one.")
                 }
@@ -124,7 +132,8 @@ impl Assembly {
             (Rule::function_line, Some(name)) => {
                 let lists = line.clone().into_inner().filter(|part| part.as_rule() == Rule::parameters);
                 let parameters = lists.flat_map(Pair::into_inner).map(|name| builder.name(&name)).collect();
-                let definition = Definition { name: builder.name(&name), parameters, body: builder.inside(line)? };
+                let definition =
+                    Definition { name: builder.name(&name), parameters, body: builder.inside(line)?, span };
                 self.push(Statement::Function(Arc::new(definition)));
             }
             _ => self.push(Statement::Command(sentence(builder, line)?)),
@@ -136,7 +145,8 @@ impl Assembly {
 fn sentence(builder: Builder, command: Pair) -> Result<Sentence> {
     let span = builder.span(&command);
     let verb = Name { text: String::new(), span };
-    let mut sentence = Sentence { verb, quietly: false, arguments: Vec::new(), clauses: Vec::new(), table: None, span };
+    let mut sentence =
+        Sentence { verb, quietly: false, arguments: Vec::new(), clauses: Vec::new(), table: None, span, whole: span };
     let mut after_comma = false;
     for part in command.into_inner() {
         let (rule, span) = (part.as_rule(), builder.span(&part));

@@ -53,7 +53,8 @@ pub(super) fn classify(rest: &str) -> (Kind, usize) {
         ')' | ']' => (Kind::Close, 1),
         ',' => (Kind::Comma, 1),
         _ => {
-            let value = [Rule::number, Rule::text, Rule::name, Rule::everything].into_iter().find_map(length_of);
+            let rules = [Rule::number, Rule::text, Rule::name, Rule::everything];
+            let value = rules.into_iter().find_map(length_of).filter(|_| !rest.starts_with(".."));
             let operator = length_of(Rule::infix).or("=~∼˜".contains(first).then(|| first.len_utf8()));
             match (value, operator) {
                 (Some(length), _) => (Kind::Value, length),

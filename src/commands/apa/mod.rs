@@ -13,11 +13,14 @@ use super::describing::correlate::Correlations;
 use crate::diagnostic::{Result, mistake};
 use crate::model::Model;
 use crate::report::{Audience, Block, Prose, Report, Section, Table, prose};
-use crate::runtime::{Analysis, Call, Command, Finding, Outcome, Parameter, Topic};
+use crate::runtime::{Analysis, Call, Command, Finding, Kind, Outcome, Parameter, Topic};
 use crate::syntax::Expr;
 
-const RESULTS: Parameter<Vec<Expr>> =
-    Parameter::unread_columns("results", "A result's name, or several models'. Without any, the latest analysis");
+const RESULTS: Parameter<Vec<Expr>> = Parameter::unread(
+    "results",
+    Kind::Results,
+    "A result's name, or several models'. Without any, the latest analysis",
+);
 const DIGITS: Parameter<usize> =
     Parameter::whole("digits", 1, 6, "How many decimals. A p always has at least 3").or("2");
 const TITLE: Parameter<String> = Parameter::text("title", "The table's title");

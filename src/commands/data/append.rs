@@ -3,7 +3,7 @@
 use crate::data::Frame;
 use crate::diagnostic::{At, Result, count, some_of};
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 
 const OTHER: Parameter<Frame> = Parameter::dataset("other", "The dataset to take rows from").required();
 
@@ -11,6 +11,7 @@ pub static COMMAND: Command = Command {
     name: "append",
     synonyms: &["rbind", "bind_rows", "add"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Puts another dataset's rows below the current ones",
     usage: "OTHER",
     arguments: &[OTHER.spec],

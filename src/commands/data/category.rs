@@ -3,18 +3,18 @@
 use crate::data::{Factor, Role};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::{Prose, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
-use crate::syntax::Expr;
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 
 const COLUMNS: Parameter<Vec<String>> =
     Parameter::column_names("columns", "The columns whose values are groups").required();
-const REFERENCE: Parameter<Expr> =
-    Parameter::expression("reference", "The level that a model compares the others with. Without it, the first");
+const REFERENCE: Parameter<String> =
+    Parameter::value("reference", "The level that a model compares the others with. Without it, the first");
 
 pub static COMMAND: Command = Command {
     name: "category",
     synonyms: &["factor", "as.factor", "relevel", "encode"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Marks columns as groups, not amounts",
     usage: "COLUMNS reference=LEVEL",
     arguments: &[COLUMNS.spec],
@@ -30,8 +30,7 @@ pub static COMMAND: Command = Command {
 
 fn run(call: &Call) -> Result<Outcome> {
     let mut data = (*call.frame()?.data).clone();
-    let wanted = call.given(&REFERENCE)?.map(|expr| call.scope().vector(&expr)).transpose()?;
-    let wanted = wanted.as_ref().map(|vector| vector.single().map(|cell| cell.to_string()).unwrap_or_default());
+    let wanted = call.given(&REFERENCE)?;
     let mut said = Vec::new();
     for name in call.get(&COLUMNS)? {
         let column = &mut data.columns[&name];

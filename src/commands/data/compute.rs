@@ -5,13 +5,14 @@ use std::sync::Arc;
 use crate::data::{Column, Frame};
 use crate::diagnostic::{Result, count, fail, thousands};
 use crate::report::{Prose, prose};
-use crate::runtime::{As, By, Call, Clauses, Command, Outcome, Topic, Value};
+use crate::runtime::{As, By, Call, Clauses, Command, Effect, Outcome, Topic, Value};
 use crate::syntax::Name;
 
 pub static COMMAND: Command = Command {
     name: "compute",
     synonyms: &["generate", "gen", "egen", "mutate", "replace", "transform", "recode"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Makes a new column, or replaces one",
     usage: "NAME = EXPRESSION",
     assignments: Some("A column and its values. Later ones can use earlier ones"),

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, some_of};
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 
 const COLUMNS: Parameter<Vec<String>> = Parameter::column_names("columns", "The columns to remove").required();
 
@@ -10,6 +10,7 @@ pub static COMMAND: Command = Command {
     name: "drop",
     synonyms: &["delete", "remove"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Removes columns",
     usage: "COLUMNS",
     arguments: &[COLUMNS.spec],

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, mistake};
 use crate::files::{Account, text};
 use crate::report::{Report, Table, prose};
-use crate::runtime::{As, Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{As, Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::Name;
 
 const NAME: Parameter<Name> = Parameter::name("name", "Which one. Without it, they are listed");
@@ -12,9 +12,11 @@ pub static COMMAND: Command = Command {
     name: "example",
     synonyms: &["sysuse", "webuse"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Opens one of the datasets that come with statscript",
     usage: "NAME",
     arguments: &[NAME.spec],
+    words: || EXAMPLES.iter().map(|example| example.name).collect(),
     clauses: Clauses { name: As::Dataset, ..Clauses::NONE },
     reads_only_named: true,
     method: "They are built into the program, so no file is needed. `example` alone lists them with their sources.",
@@ -23,8 +25,8 @@ pub static COMMAND: Command = Command {
     ..Command::BASE
 };
 
-pub struct Example {
-    pub name: &'static str,
+struct Example {
+    name: &'static str,
     about: &'static str,
     source: &'static str,
     table: &'static str,
@@ -43,7 +45,7 @@ macro_rules! example {
 
 const CLASSROOM: &str = "a classroom example";
 
-pub static EXAMPLES: &[Example] = &[
+static EXAMPLES: &[Example] = &[
     example!("bones", "Femur and humerus lengths of 5 fossils, in mm", "Houck, Gauthier and Strauss 1990"),
     example!(
         "spending",

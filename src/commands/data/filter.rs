@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, count};
 use crate::report::prose;
-use crate::runtime::{By, Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{By, Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::Expr;
 
 const CONDITION: Parameter<Expr> = Parameter::expression("condition", "What a row must meet to stay").required();
@@ -11,6 +11,7 @@ pub static COMMAND: Command = Command {
     name: "filter",
     synonyms: &["subset", "keep"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Keeps the rows that meet a condition",
     usage: "CONDITION",
     arguments: &[CONDITION.spec],

@@ -3,7 +3,7 @@
 use crate::data::{Frame, Groups, NO_CODE};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::prose;
-use crate::runtime::{By, Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{By, Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::ClauseKind;
 
 const OTHER: Parameter<Frame> = Parameter::dataset("other", "The dataset to take columns from").required();
@@ -12,6 +12,7 @@ pub static COMMAND: Command = Command {
     name: "join",
     synonyms: &["merge", "left_join", "match"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Adds another dataset's columns to the rows that match",
     usage: "OTHER by COLUMNS",
     arguments: &[OTHER.spec],

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, count, fail};
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::Expr;
 
 const COLUMN: Parameter<Expr> = Parameter::expression("column", "The column, or a range of columns").required();
@@ -14,6 +14,7 @@ pub static COMMAND: Command = Command {
     name: "label",
     synonyms: &["variable", "value", "labels"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Says what a column, or each of its codes, stands for",
     usage: "COLUMN \"Text\"",
     arguments: &[COLUMN.spec, TEXT.spec],

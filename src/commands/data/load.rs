@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::data::NumberFormat;
 use crate::diagnostic::{At, Result, fail, mistake, some_of};
 use crate::files::{self, Account, DateOrder, Request, Separator};
-use crate::runtime::{As, Call, Clauses, Command, Outcome, Parameter, Topic, choice};
+use crate::runtime::{As, Call, Clauses, Command, Effect, Outcome, Parameter, Topic, choice};
 use crate::syntax::{Expr, Name};
 
 choice!(for DateOrder { Dmy = "dmy", Mdy = "mdy", Ymd = "ymd" });
@@ -54,6 +54,7 @@ pub static COMMAND: Command = Command {
         "insheet",
     ],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Reads a data file, and makes it the current dataset",
     usage: "\"file.csv\"",
     arguments: &[FILE.spec],

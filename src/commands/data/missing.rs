@@ -4,7 +4,7 @@ use crate::data::{Column, Values};
 use crate::diagnostic::{Result, count, some_of};
 use crate::files;
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::Expr;
 
 const COLUMNS: Parameter<Vec<String>> = Parameter::column_names("columns", "The columns that use the codes").required();
@@ -14,6 +14,7 @@ pub static COMMAND: Command = Command {
     name: "missing",
     synonyms: &["mvdecode", "na_if"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Makes codes such as 99 missing",
     usage: "COLUMNS codes=[99, -9]",
     arguments: &[COLUMNS.spec],

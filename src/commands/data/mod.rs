@@ -23,6 +23,7 @@ pub mod split;
 pub mod summarize;
 pub mod switch;
 pub mod typed;
+pub mod undo;
 
 use crate::data::Dataset;
 use crate::diagnostic::{Result, count, fail};

@@ -2,12 +2,13 @@
 
 use crate::diagnostic::{Result, and_list, fail, mistake};
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Topic};
 
 pub static COMMAND: Command = Command {
     name: "rename",
     synonyms: &["ren"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Gives columns new names",
     usage: "NEW = OLD",
     assignments: Some("The new name, and the column that gets it"),

@@ -4,7 +4,7 @@ use super::simulate::MOST_ROWS;
 use crate::data::{Column, Dataset, Factor, Frame, Groups, NO_CODE};
 use crate::diagnostic::{Result, fail, some_of, thousands};
 use crate::report::prose;
-use crate::runtime::{By, Call, Clauses, Command, Outcome, Parameter, Topic, choice};
+use crate::runtime::{By, Call, Clauses, Command, Effect, Outcome, Parameter, Topic, choice};
 use crate::syntax::{ClauseKind, Name};
 
 choice!(
@@ -23,6 +23,7 @@ pub static COMMAND: Command = Command {
     name: "reshape",
     synonyms: &["pivot_longer", "pivot_wider", "melt", "varstocases", "casestovars"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Turns columns into rows, or rows into columns",
     usage: "long COLUMNS names=NAME values=VALUE, or reshape wide names=NAME values=VALUE",
     arguments: &[SHAPE.spec, COLUMNS.spec],

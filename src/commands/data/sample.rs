@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::simulate::MOST_ROWS;
 use crate::diagnostic::{Result, count, fail};
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 
 const SIZE: Parameter<usize> = Parameter::whole("n", 1, MOST_ROWS, "How many rows");
 const FRACTION: Parameter<f64> = Parameter::between("fraction", 0.0, 1.0, "What share of the rows, in place of n");
@@ -16,6 +16,7 @@ pub static COMMAND: Command = Command {
     name: "sample",
     synonyms: &["slice_sample", "sample_n", "bsample"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Keeps some rows at random",
     usage: "n=50",
     options: &[SIZE.spec, FRACTION.spec, REPLACE.spec],

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::commands::options::REPLACE;
 use crate::diagnostic::{At, Result, fail};
-use crate::files::atomic::Existing;
 use crate::files::{self, Account};
 use crate::report::{Report, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
 
 const FILE: Parameter<PathBuf> = Parameter::path("file", "The file's name in quotes").required();
-const REPLACE: Parameter<bool> =
-    Parameter::flag("replace", "Whether an existing file with other content may be overwritten").or("false");
 
 pub static COMMAND: Command = Command {
     name: "save",
@@ -37,13 +35,8 @@ fn run(call: &Call) -> Result<Outcome> {
         fail!("no_data", "{} has no columns to save", frame.name; "Make some with `compute`.");
     }
     let mut account = Account::default();
-    files::save(
-        &call.host.sandbox.map_or_else(|| path.clone(), |sandbox| sandbox.divert(&path)),
-        &data,
-        if call.get(&REPLACE)? { Existing::Replace } else { Existing::Refuse },
-        &mut account,
-    )
-    .at(call.span_of(&FILE))?;
+    files::save(&call.host.path_to_write(&path), &data, call.get(&REPLACE)?.into(), &mut account)
+        .at(call.span_of(&FILE))?;
     let report = Report {
         notes: account.notes,
         ..Report::saying(prose!("Saved {} to {}.", super::size(&data), path.display().to_string()))

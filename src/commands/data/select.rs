@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, count};
 use crate::report::prose;
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 
 const COLUMNS: Parameter<Vec<String>> = Parameter::column_names("columns", "The columns to keep").required();
 
@@ -10,6 +10,7 @@ pub static COMMAND: Command = Command {
     name: "select",
     synonyms: &["order", "relocate"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Keeps some columns, in the order given",
     usage: "COLUMNS",
     arguments: &[COLUMNS.spec],

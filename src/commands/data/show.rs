@@ -3,11 +3,11 @@
 use crate::data::Rows;
 use crate::diagnostic::{Result, count};
 use crate::report::{Audience, Field, Report, Style, Table, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic, Value};
+use crate::runtime::{Call, Clauses, Command, Kind, Outcome, Parameter, Topic, Value};
 use crate::syntax::{Expr, ExprKind};
 
 const COLUMNS: Parameter<Vec<Expr>> =
-    Parameter::unread_columns("columns", "The columns to show, or a dataset. Without any, all of them");
+    Parameter::unread("columns", Kind::Columns, "The columns to show, or a dataset. Without any, all of them");
 const ROWS: Parameter<usize> =
     Parameter::whole("n", 0, 1_000_000_000, "How many rows to show. Without it, readers get 20 and JSON gets all");
 

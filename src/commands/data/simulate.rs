@@ -3,7 +3,7 @@
 use crate::data::Dataset;
 use crate::diagnostic::{Result, count};
 use crate::report::{Report, prose};
-use crate::runtime::{As, Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{As, Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 
 /// The most rows that a statement may make out of nothing, or out of fewer.
 pub const MOST_ROWS: usize = 50_000_000;
@@ -14,6 +14,7 @@ pub static COMMAND: Command = Command {
     name: "simulate",
     synonyms: &["obs"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Makes a dataset of empty rows, to compute into",
     usage: "n=100",
     options: &[SIZE.spec],

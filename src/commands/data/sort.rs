@@ -3,7 +3,7 @@
 use crate::data::{Factor, NO_CODE};
 use crate::diagnostic::{Result, and_list, count};
 use crate::report::prose;
-use crate::runtime::{Call, Choice, Clauses, Command, Outcome, Parameter, Topic, Variable, choice};
+use crate::runtime::{Call, Choice, Clauses, Command, Effect, Outcome, Parameter, Topic, Variable, choice};
 
 choice!(
     enum Order {
@@ -19,6 +19,7 @@ pub static COMMAND: Command = Command {
     name: "sort",
     synonyms: &["arrange", "gsort"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Puts the rows in order",
     usage: "COLUMNS order=descending",
     arguments: &[COLUMNS.spec],

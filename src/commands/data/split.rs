@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, count, fail};
 use crate::report::{Report, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::Name;
 
 const FIRST: Parameter<Name> = Parameter::name("first", "The name of the part to fit on").required();
@@ -14,6 +14,7 @@ pub static COMMAND: Command = Command {
     name: "split",
     synonyms: &["initial_split", "splitsample"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Deals the rows at random into two datasets",
     usage: "train test fraction=0.8",
     arguments: &[FIRST.spec, SECOND.spec],

@@ -3,12 +3,13 @@
 use crate::data::Dataset;
 use crate::diagnostic::{Result, fail, mistake};
 use crate::report::{Report, Style, Table};
-use crate::runtime::{As, By, Call, Clauses, Command, Outcome, Shape, Topic, Value};
+use crate::runtime::{As, By, Call, Clauses, Command, Effect, Outcome, Shape, Topic, Value};
 
 pub static COMMAND: Command = Command {
     name: "summarize",
     synonyms: &["summarise", "aggregate", "collapse", "tapply", "group_by"],
     topic: Topic::Data,
+    effect: Effect::Shapes,
     summary: "Gives one row of summaries for each group",
     usage: "NAME = SUMMARY by COLUMNS",
     assignments: Some("A column of the table, and the summary that fills it"),

@@ -3,7 +3,7 @@
 use crate::data::Frame;
 use crate::diagnostic::Result;
 use crate::report::{Report, prose};
-use crate::runtime::{As, Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{As, Call, Change, Clauses, Command, Effect, Outcome, Parameter, Topic, Value};
 
 const DATASET: Parameter<Frame> = Parameter::dataset("dataset", "A dataset, or a table of a result").required();
 
@@ -11,6 +11,7 @@ pub static COMMAND: Command = Command {
     name: "use",
     synonyms: &["dataset", "activate"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Makes another dataset the current one",
     usage: "NAME",
     arguments: &[DATASET.spec],
@@ -28,5 +29,6 @@ fn run(call: &Call) -> Result<Outcome> {
         if call.environment.dataset(&frame.name).is_some() { frame.name.clone() } else { frame.name.replace('.', "_") };
     let name = call.new_name().unwrap_or(&own_name);
     Ok(Outcome::from(Report::saying(prose!("Using {}: {}.", name, super::size(&frame.data))))
-        .opening(name, (*frame.data).clone()))
+        .changing(Change::Bind(name.into(), Value::Data(frame.data)))
+        .changing(Change::Use(name.into())))
 }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{At, Result};
 use crate::files::{Account, text};
-use crate::runtime::{Call, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Command, Effect, Outcome, Parameter, Topic};
 use crate::syntax::Name;
 
 const NAME: Parameter<Name> = Parameter::name("name", "What to call the dataset").required();
@@ -11,6 +11,7 @@ pub static COMMAND: Command = Command {
     name: "data",
     synonyms: &["data.frame", "tibble", "tribble", "input", "begin"],
     topic: Topic::Data,
+    effect: Effect::Opens,
     summary: "Makes a dataset from a table that you type",
     usage: "NAME, then a line of column names, the rows, and end",
     arguments: &[NAME.spec],

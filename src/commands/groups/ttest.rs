@@ -7,14 +7,14 @@ use crate::commands::options::{LEVEL, TAIL, tail_words};
 use crate::data::{Cell, Groups};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::{Prose, Report, Style, Table, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Kind, Outcome, Parameter, Topic};
 use crate::stats::descriptives::Moments;
 use crate::stats::distributions::{Estimate, Tail, interval_reach};
 use crate::stats::rank_tests::{mann_whitney, signed_rank};
 use crate::syntax::{Expr, ExprKind};
 
 const WHAT: Parameter<Vec<Expr>> =
-    Parameter::unread_columns("what", "An outcome ~ a column of two groups, or two columns, or one").required();
+    Parameter::unread("what", Kind::Columns, "An outcome ~ a column of two groups, or two columns, or one").required();
 const EQUAL: Parameter<bool> =
     Parameter::flag("equal", "Whether to assume that two groups have equal variances, as Student's test does")
         .or("false");

@@ -1,12 +1,13 @@
 //! `let`
 
 use crate::diagnostic::{Result, fail};
-use crate::runtime::{Call, Change, Clauses, Command, Outcome, Shape, Topic, Value};
+use crate::runtime::{Call, Change, Clauses, Command, Effect, Outcome, Shape, Topic, Value};
 
 pub static COMMAND: Command = Command {
     name: "let",
     synonyms: &["local", "global", "scalar", "var", "assign"],
     topic: Topic::Language,
+    effect: Effect::Shapes,
     summary: "Gives a value a name",
     usage: "NAME = EXPRESSION",
     assignments: Some("A name and its value"),

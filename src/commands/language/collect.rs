@@ -2,7 +2,7 @@
 
 use crate::data::{Column, Dataset};
 use crate::diagnostic::{At, Result, count, fail};
-use crate::runtime::{Call, Change, Clauses, Command, Outcome, Parameter, Topic, Value};
+use crate::runtime::{Call, Change, Clauses, Command, Effect, Outcome, Parameter, Topic, Value};
 use crate::syntax::Name;
 
 const INTO: Parameter<Name> = Parameter::name("into", "The dataset to add to").required();
@@ -11,6 +11,7 @@ pub static COMMAND: Command = Command {
     name: "collect",
     synonyms: &["post", "push"],
     topic: Topic::Language,
+    effect: Effect::Shapes,
     summary: "Adds one row to a dataset, to gather results in a loop",
     usage: "NAME = VALUE into=DATASET",
     options: &[INTO.spec],

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::diagnostic::{At, Result};
 use crate::files;
-use crate::runtime::{Call, Change, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Change, Command, Effect, Outcome, Parameter, Topic};
 
 const FILE: Parameter<PathBuf> = Parameter::path("file", "The script's name in quotes").required();
 
@@ -12,6 +12,7 @@ pub static COMMAND: Command = Command {
     name: "run",
     synonyms: &["source", "do", "include", "insert"],
     topic: Topic::Language,
+    effect: Effect::Opens,
     summary: "Runs another script in this session",
     usage: "\"other.stat\"",
     arguments: &[FILE.spec],

@@ -4,6 +4,7 @@ pub mod assert;
 pub mod bind;
 pub mod collect;
 pub mod help;
+pub mod history;
 pub mod include;
 pub mod list;
 pub mod print;

@@ -2,10 +2,11 @@
 
 use crate::diagnostic::{Result, fail};
 use crate::report::{Block, Printed, Report, Table};
-use crate::runtime::{By, Call, Clauses, Command, Outcome, Parameter, Shape, Topic, Value};
+use crate::runtime::{By, Call, Clauses, Command, Kind, Outcome, Parameter, Shape, Topic, Value};
 use crate::syntax::Expr;
 
-const VALUES: Parameter<Vec<Expr>> = Parameter::expressions("values", "What to print, with commas between").required();
+const VALUES: Parameter<Vec<Expr>> =
+    Parameter::unread("values", Kind::Expressions, "What to print, with commas between").required();
 
 pub static COMMAND: Command = Command {
     name: "print",

@@ -13,7 +13,7 @@ use crate::commands::options::LEVEL;
 use crate::diagnostic::{Result, fail, mistake, nearest, or_list};
 use crate::report::figure::Figure;
 use crate::report::{Report, prose};
-use crate::runtime::{By, Call, Choice, Clauses, Command, Outcome, Parameter, Spec, Topic, Value, choice};
+use crate::runtime::{self, By, Call, Choice, Clauses, Command, Outcome, Parameter, Spec, Topic, Value, choice};
 use crate::syntax::{ClauseKind, Expr, ExprKind};
 
 choice!(
@@ -36,10 +36,8 @@ choice!(
 /// A figure, after the name of its model or group if there are several.
 type Drawn = (String, Figure);
 
-pub const KINDS: &[&str] = Kind::WORDS;
-
 const WHAT: Parameter<Vec<Expr>> =
-    Parameter::unread_columns("what", "A kind of plot, then its formula, columns or models");
+    Parameter::unread("what", runtime::Kind::Columns, "A kind of plot, then its formula, columns or models");
 const FILE: Parameter<PathBuf> = Parameter::path("file", "Saves the figure, as .svg or .png");
 const TITLE: Parameter<String> = Parameter::text("title", "The title");
 const X_LABEL: Parameter<String> = Parameter::text("xlabel", "The label of the horizontal axis");
@@ -76,6 +74,7 @@ pub static COMMAND: Command = Command {
     summary: "Draws a figure in the terminal, and saves it as SVG or PNG",
     usage: "y ~ x, or plot KIND COLUMNS, or plot MODELS",
     arguments: &[WHAT.spec],
+    words: || Kind::WORDS.into(),
     options: &[
         scatter::LINE.spec,
         scatter::DEGREE.spec,

@@ -6,13 +6,13 @@ use crate::commands::explain::{Narrative, words};
 use crate::diagnostic::{Result, count, fail};
 use crate::model::{Method, Model, Sample, nagelkerke};
 use crate::report::{Group, Prose, Report, Style, Table, group_label, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Kind, Outcome, Parameter, Topic};
 use crate::stats::distributions::FTest;
 use crate::stats::least_squares::{CrossProducts, Sweep, Term, solve};
 use crate::syntax::Expr;
 
 const MODELS: Parameter<Vec<Expr>> =
-    Parameter::unread_columns("models", "The names of two or more models, the smallest first").required();
+    Parameter::unread("models", Kind::Results, "The names of two or more models, the smallest first").required();
 
 pub static COMMAND: Command = Command {
     name: "compare",

@@ -22,6 +22,7 @@ pub static COMMAND: Command = Command {
     usage: "folds=10",
     subject: Subject::Model,
     options: &[FOLDS.spec],
+    words: || vec!["all"],
     clauses: Clauses::RESULT,
     reads_only_named: true,
     method: "The rows are dealt at random into folds, and each fold is predicted by a model of the others. With `cluster=`, whole clusters are dealt. Any selection is repeated inside each fold, so its cost is counted too. A logistic model's errors are those of its probabilities. *R*² is 1 − *SS* error / *SS* total, and can be negative.",

@@ -3,11 +3,12 @@
 use crate::diagnostic::{Result, and_list, fail};
 use crate::model::{Equation, Model};
 use crate::report::{Report, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Topic};
 
 pub static COMMAND: Command = Command {
     name: "equation",
     topic: Topic::Regression,
+    effect: Effect::Fits,
     summary: "Makes a model from an equation on a slide or in a paper",
     usage: "OUTCOME = EXPRESSION",
     assignments: Some("The outcome, and how to work it out"),

@@ -6,16 +6,16 @@ use crate::commands::options::LEVEL;
 use crate::diagnostic::{Result, fail};
 use crate::model::{Logistic, Method, Model, Outcomes, nagelkerke};
 use crate::report::{Report, Style, Table, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic};
 use crate::stats::distributions::{Estimate, Tail, chi2_tail, interval_reach};
-use crate::syntax::Expr;
 
-const EVENT: Parameter<Expr> = Parameter::expression("event", "The value of the outcome whose odds are modelled");
+const EVENT: Parameter<String> = Parameter::value("event", "The value of the outcome whose odds are modelled");
 
 pub static COMMAND: Command = Command {
     name: "logistic",
     synonyms: &["glm", "logit", "logreg"],
     topic: Topic::Regression,
+    effect: Effect::Fits,
     summary: "Fits a logistic regression, for an outcome with two values",
     usage: "y ~ x1 + x2",
     arguments: &[FORMULA.spec],
@@ -29,11 +29,7 @@ pub static COMMAND: Command = Command {
 };
 
 fn run(call: &Call) -> Result<Outcome> {
-    let wanted = call
-        .given(&EVENT)?
-        .map(|event| call.scope().vector(&event))
-        .transpose()?
-        .map(|event| event.single().map(|cell| cell.to_string()).unwrap_or_default());
+    let wanted = call.given(&EVENT)?;
     let mut outcomes = None;
     let sample = choosing::sample(call, call.given(&COUNTS)?.map(|counts| (counts, true)), None, |variable, rows| {
         Ok(outcomes.insert(Outcomes::of(variable, rows, wanted.as_deref())?).code(&variable.column))

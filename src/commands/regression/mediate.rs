@@ -5,7 +5,7 @@ use crate::commands::options::{CONTROL, LEVEL, REPS};
 use crate::diagnostic::{Result, fail};
 use crate::model::{Formula, Linear, Sample, check_draws};
 use crate::report::{Prose, Report, Style, Table, prose};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Clauses, Command, Kind, Outcome, Parameter, Topic};
 use crate::stats::descriptives::Moments;
 use crate::stats::distributions::{Estimate, Tail, interval_reach};
 use crate::stats::least_squares::robust::{Units, bootstrap, percentile_interval};
@@ -15,7 +15,7 @@ use crate::syntax::Expr;
 const FORMULA: Parameter<Expr> =
     Parameter::formula("formula", "The outcome, ~ and the predictor, then any covariates").required();
 const THROUGH: Parameter<Vec<Expr>> =
-    Parameter::unread_columns("through", "The mediator, or a list of parallel ones").required();
+    Parameter::unread("through", Kind::Columns, "The mediator, or a list of parallel ones").required();
 
 pub static COMMAND: Command = Command {
     name: "mediate",

@@ -118,7 +118,7 @@ pub(super) fn call(scope: Scope, name: &Name, arguments: &[Argument], span: Span
 }
 
 fn call_own(scope: Scope, definition: &Definition, arguments: &[Argument], span: Span) -> Result<Value> {
-    let Definition { name, parameters, body } = definition;
+    let Definition { name, parameters, body, .. } = definition;
     let parameters: Vec<&str> = parameters.iter().map(|parameter| parameter.text.as_str()).collect();
     let usage = || format!("It is written: {}({})", name.text, parameters.join(", "));
     if arguments.len() != parameters.len() {

@@ -1,35 +1,51 @@
 //! `help`
 
+mod glossary;
 mod topics;
 
+use glossary::GLOSSARY;
 use topics::TOPICS;
 
 use crate::commands::{self, ALL};
 use crate::diagnostic::{Result, mistake};
 use crate::report::{Block, Prose, Report, Table, prose};
 use crate::runtime::functions::{self, FAMILIES, Function};
-use crate::runtime::{Call, Command, Outcome, Parameter, Spec, Subject, Topic};
-use crate::syntax::{ClauseKind, Name};
+use crate::runtime::{Call, Command, Effect, Kind, Outcome, Parameter, Spec, Subject, Topic};
+use crate::syntax::{ClauseKind, Expr};
 
-const WORD: Parameter<Name> = Parameter::name("word", "A command, a function or a topic");
+const WORD: Parameter<Vec<Expr>> =
+    Parameter::unread("word", Kind::Words, "A command, a function, a topic or a statistical term");
 
 pub static COMMAND: Command = Command {
     name: "help",
     synonyms: &["man", "info", "search"],
     topic: Topic::Language,
+    effect: Effect::Informs,
     summary: "Explains a command, a function or a topic",
     usage: "WORD",
     arguments: &[WORD.spec],
+    words,
     reads_only_named: true,
     method: "`help` alone lists the commands, and `help all` gives the whole reference.",
-    examples: &["help regress", "help formulas"],
+    examples: &["help regress", "help formulas", "help vif"],
     run,
     ..Command::BASE
 };
 
 fn run(call: &Call) -> Result<Outcome> {
-    let Some(Name { text, span }) = call.given(&WORD)? else { return Ok(overview().into()) };
-    let word = text.to_lowercase();
+    let Some(given) = call.given(&WORD)? else { return Ok(overview().into()) };
+    let text = given
+        .iter()
+        .map(|word| word.word().map_or_else(|| word.to_string(), String::from))
+        .collect::<Vec<_>>()
+        .join(" ");
+    let (word, span) = (text.to_lowercase().replace([' ', '-'], "_").replace("___", "_"), call.span_of(&WORD));
+    let term = || {
+        GLOSSARY
+            .iter()
+            .find(|term| term.words.iter().any(|known| *known == word || word.strip_suffix('s') == Some(known)))
+            .map(glossary::Term::page)
+    };
     let topic = || TOPICS.iter().find(|topic| topic.words.contains(&word.as_str())).map(topics::Topic::page);
     let function = || {
         functions::find(&word).or_else(|| functions::all().find(|function| function.synonyms.contains(&word.as_str())))
@@ -37,12 +53,15 @@ fn run(call: &Call) -> Result<Outcome> {
     let page = match word.as_str() {
         "all" => Some(reference()),
         "functions" => Some(function_list()),
+        "terms" | "glossary" => Some(glossary::index()),
         _ => commands::find(&word)
             .map(page)
             .or_else(topic)
             .or_else(|| functions::find(&word).map(function_page))
+            .or_else(term)
             .or_else(|| commands::by_synonym(&word).map(page))
-            .or_else(|| function().map(function_page)),
+            .or_else(|| function().map(function_page))
+            .or_else(|| mentions(&text)),
     };
     let unknown = || {
         mistake!("unknown_topic", "There is no help on `{text}`").suggest(
@@ -56,13 +75,36 @@ fn run(call: &Call) -> Result<Outcome> {
 }
 
 /// Every word that has a page.
-pub fn words() -> impl Iterator<Item = &'static str> {
-    let topics = TOPICS.iter().flat_map(|topic| topic.words.iter().copied());
-    ALL.iter()
-        .map(|command| command.name)
-        .chain(topics)
-        .chain(["functions"])
-        .chain(functions::all().map(|function| function.name))
+fn words() -> Vec<&'static str> {
+    let topics =
+        TOPICS.iter().map(|topic| topic.words).chain(GLOSSARY.iter().map(|term| term.words)).flatten().copied();
+    let functions = functions::all().map(|function| function.name);
+    ALL.iter().map(|command| command.name).chain(topics).chain(["functions", "terms"]).chain(functions).collect()
+}
+
+/// The commands whose pages use a word that has no page of its own.
+fn mentions(word: &str) -> Option<Report> {
+    let spaced =
+        |text: &str| format!(" {} ", text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), " "));
+    let wanted = Some(spaced(word)).filter(|wanted| wanted.trim().len() > 2)?;
+    let uses_it = |command: &&&Command| {
+        let of_options =
+            command.options.iter().flat_map(|spec| spec.words().iter().copied().chain([spec.name, spec.about]));
+        of_options.chain([command.summary, command.method]).any(|text| spaced(text).contains(&wanted))
+    };
+    let found: Vec<&Command> = ALL.iter().filter(uses_it).copied().collect();
+    let table = Table::for_readers(prose!("Pages that mention {}", word))
+        .labels("", "Type", found.iter().map(|command| format!("help {}", command.name)))
+        .texts("", "For the command that", found.iter().map(|command| command.summary));
+    (!found.is_empty()).then(|| Report::default().with(table))
+}
+
+fn examples() -> impl Iterator<Item = &'static str> {
+    let of_commands = ALL.iter().flat_map(|command| command.examples);
+    of_commands
+        .chain(TOPICS.iter().flat_map(|topic| topic.examples))
+        .chain(GLOSSARY.iter().map(|term| &term.example))
+        .copied()
 }
 
 fn overview() -> Report {
@@ -77,9 +119,9 @@ fn overview() -> Report {
         report.heading(title.into());
         report.add(Block::Verbatim(lines.collect::<Vec<_>>().join("\n")));
     }
-    let topics: Vec<&str> = TOPICS.iter().map(|topic| topic.words[0]).chain(["functions"]).collect();
+    let topics: Vec<&str> = TOPICS.iter().map(|topic| topic.words[0]).chain(["functions", "terms"]).collect();
     report.say(prose!(
-        "`help regress` explains a command. There is also help on {}.",
+        "`help regress` explains a command. There is also help on {}, such as `help vif`.",
         crate::diagnostic::and_list(topics)
     ));
     report
@@ -131,6 +173,9 @@ fn add_examples(report: &mut Report, examples: &[&str]) {
 fn function_page(function: &Function) -> Report {
     let mut report = Report::titled(function.usage().into());
     report.say(prose!("{}. A part that ends in = is optional. `help functions` lists them all.", function.summary));
+    let calls_it =
+        |example: &&str| [' ', '(', '{'].iter().any(|before| example.contains(&format!("{before}{}(", function.name)));
+    add_examples(&mut report, examples().find(calls_it).as_slice());
     report
 }
 
@@ -151,8 +196,11 @@ fn reference() -> Report {
     let mut report = Report::titled(prose!("Reference"));
     report.say(prose!("This is the text of `help all`. `help WORD` shows one entry."));
     let commands = Topic::ALL.iter().flat_map(|&(topic, _)| ALL.iter().filter(move |command| command.topic == topic));
-    for page in
-        commands.map(|command| page(command)).chain([function_list()]).chain(TOPICS.iter().map(topics::Topic::page))
+    for page in commands
+        .map(|command| page(command))
+        .chain([function_list()])
+        .chain(TOPICS.iter().map(topics::Topic::page))
+        .chain([glossary::index()])
     {
         report.blocks.extend(page.title.map(Block::Heading));
         report.blocks.extend(page.blocks.into_iter().map(|block| {
@@ -169,12 +217,21 @@ mod tests {
 
     #[test]
     fn every_example_runs() {
-        let examples =
-            ALL.iter().flat_map(|command| command.examples).chain(TOPICS.iter().flat_map(|topic| topic.examples));
-        for example in examples {
+        for example in examples() {
             let folder = tempfile::tempdir().unwrap();
             let ran = Session::new().finish(Source::new("example", example).in_folder(folder.path()), drop);
             assert!(ran.is_ok(), "{example}\n{ran:?}");
+        }
+    }
+
+    #[test]
+    fn every_term_leads_to_its_own_page() {
+        for (term, word) in GLOSSARY.iter().flat_map(|term| term.words.iter().map(move |word| (term, word))) {
+            let mut page = String::new();
+            Session::new()
+                .run(Source::new("test", format!("help {word}")), |output| page = output.text(Default::default()))
+                .unwrap();
+            assert!(page.starts_with(term.title), "{word}");
         }
     }
 

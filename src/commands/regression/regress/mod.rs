@@ -8,7 +8,7 @@ use super::choosing::{self, COUNTS, CRITERION, ENTER, FORMULA, METHOD, REMOVE};
 use crate::commands::options::{LEVEL, REPS, TAIL};
 use crate::diagnostic::{At, Result, fail};
 use crate::model::{ErrorRequest, Linear, Method, Model};
-use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic, Variable, choice};
+use crate::runtime::{Call, Clauses, Command, Effect, Outcome, Parameter, Topic, Variable, choice};
 
 choice!(
     enum Se {
@@ -30,6 +30,7 @@ pub static COMMAND: Command = Command {
     name: "regress",
     synonyms: &["lm", "reg", "regression", "ols", "step", "stepwise", "fit", "regsubsets"],
     topic: Topic::Regression,
+    effect: Effect::Fits,
     summary: "Fits a linear regression",
     usage: "y ~ x1 + x2",
     arguments: &[FORMULA.spec],

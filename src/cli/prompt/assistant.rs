@@ -1,0 +1,107 @@
+//! What happens while a line is typed: completion, colour and hints.
+
+use std::borrow::Cow;
+
+use anstyle::{AnsiColor, Style};
+use rustyline::completion::{Completer, Pair};
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use crate::runtime::Environment;
+use crate::session::completion::Typing;
+use crate::syntax::{self, Highlight};
+use crate::{Session, commands};
+
+/// Longer input has been pasted, and analysing it at every key would slow the echo.
+const LONGEST_ANALYSED: usize = 4000;
+
+#[derive(Default)]
+pub struct Assistant {
+    pub environment: Environment,
+    /// The earlier lines of the entry.
+    pub pending: String,
+    pub has_colour: bool,
+}
+
+/// A hint that only shows: the right arrow does not type it in.
+pub struct Shape(String);
+
+impl Hint for Shape {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+fn painted(style: Style, text: &str) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+impl Completer for Assistant {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let text = format!("{}{}", self.pending, &line[..cursor]);
+        // Some terminals paste a spreadsheet's rows as if they were typed, tabs and all.
+        if text.contains('\n') && Session::awaits_rows(&text) {
+            return Ok((cursor, vec![Pair { display: "\t".into(), replacement: "\t".into() }]));
+        }
+        let typing = Typing::new(&self.environment, &text);
+        let pair = |replacement: String| Pair { display: replacement.trim_end().into(), replacement };
+        Ok((cursor - typing.word().len(), typing.completions().into_iter().map(pair).collect()))
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = Shape;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Shape> {
+        // Without colour, a hint could not be told from what was typed.
+        let is_wanted = self.has_colour && cursor == line.len() && self.pending.len() + cursor < LONGEST_ANALYSED;
+        is_wanted
+            .then(|| Typing::new(&self.environment, &format!("{}{line}", self.pending)).hint())
+            .flatten()
+            .map(Shape)
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        if !self.has_colour || line.len() > LONGEST_ANALYSED {
+            return line.into();
+        }
+        let style = |highlight| match highlight {
+            Highlight::Command => AnsiColor::Cyan.on_default().bold(),
+            Highlight::Keyword => AnsiColor::Magenta.on_default(),
+            Highlight::Number => AnsiColor::Yellow.on_default(),
+            Highlight::Text => AnsiColor::Green.on_default(),
+            Highlight::Comment => Style::new().dimmed(),
+        };
+        let pieces = syntax::highlight(line, commands::is_verb).into_iter();
+        pieces
+            .map(|(place, highlight)| painted(highlight.map_or(Style::new(), style), &line[place]))
+            .collect::<String>()
+            .into()
+    }
+
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        if self.has_colour { painted(Style::new().bold(), prompt).into() } else { prompt.into() }
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        painted(Style::new().dimmed(), hint).into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        self.has_colour && kind != CmdKind::MoveCursor
+    }
+}
+
+impl Validator for Assistant {}
+
+impl Helper for Assistant {}

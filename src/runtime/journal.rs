@@ -1,0 +1,31 @@
+//! The statements of a session that have worked.
+
+use std::path::{Component, Path, PathBuf};
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub text: String,
+    /// Where its relative paths start, and where in the text each of them does.
+    pub folder: PathBuf,
+    pub paths: Vec<usize>,
+}
+
+impl Entry {
+    /// Its text for a script in `folder`, so that its paths still lead to the same files.
+    pub fn text_in(&self, folder: &Path) -> String {
+        let mut text = self.text.clone();
+        let way = way_between(folder, &self.folder);
+        self.paths.iter().rev().for_each(|&at| text.insert_str(at, &way));
+        text
+    }
+}
+
+/// As it goes inside quotes, with a final slash unless it is empty. Slashes work on every platform.
+fn way_between(from: &Path, to: &Path) -> String {
+    let [from, to] =
+        [from, to].map(|folder| Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| folder.into()));
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
+    let steps = up.chain(to.components().skip(shared)).map(|step| format!("{}/", step.as_os_str().to_string_lossy()));
+    steps.collect::<String>().replace('{', "{{").replace('}', "}}")
+}
