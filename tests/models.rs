@@ -96,3 +96,15 @@ fn a_row_that_alone_sets_a_coefficient_is_influential() {
     let checked = cars("regress mpg ~ wt + I(carb == 8)\nassumptions as a\nprint a.verdict[\"influence\"]");
     assert_eq!(checked["values"][0], "concern");
 }
+
+/// A repeated column sends the same fit through extended precision.
+#[test]
+fn a_wide_model_has_the_digits_of_an_extended_one() {
+    let columns: Vec<String> = (1..=410).map(|at| format!("x{at} = random_normal()")).collect();
+    let fit = |extra: &str| {
+        let script =
+            format!("simulate n=900\ncompute y = random_normal(), {}\nregress y ~ x1..x410{extra}", columns.join(", "));
+        column(&last(&script), "coefficients", "t")[..411].to_vec()
+    };
+    assert_close(&fit(""), &fit(" + I(2 * x1)"), 1e-10);
+}

@@ -54,7 +54,7 @@ pub fn main() -> ExitCode {
 fn quieten_foreign_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !files::is_reading_foreign_format() {
+        if !files::is_catching_panics() {
             report(panic);
         }
     }));

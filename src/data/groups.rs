@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::{Column, NO_CODE, Numbers, Rows, Values};
+use super::{Column, NO_CODE, Numbers, Rows, Values, WordSet};
 use crate::parallel;
 
 /// A column as codes into the values that occur in it, which are in ascending order.
@@ -61,6 +61,19 @@ fn rank_numbers(numbers: &Numbers) -> Ranked {
     rank_keys(numbers.len(), |row| (!numbers[row].is_nan()).then(|| super::order_key(numbers[row])))
 }
 
+/// How many bytes all the words start with.
+fn shared_start(words: &WordSet) -> usize {
+    let Some(first) = words.first() else { return 0 };
+    words.iter().fold(first.len(), |shared, word| {
+        first.bytes().zip(word.bytes()).take(shared).take_while(|(a, b)| a == b).count()
+    })
+}
+
+/// A number that orders as the first bytes do. Sorting by it first spares most visits to the words.
+fn leading_bytes(bytes: &[u8]) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)))
+}
+
 impl Factor {
     pub fn of(column: &Column) -> Factor {
         let Ranked { codes, examples } = match &column.values {
@@ -70,7 +83,9 @@ impl Factor {
                 rank_keys(column.len(), |row| texts.get(row))
             }
             Values::Text(texts) => {
-                rank_slots(column.len(), texts.words.len(), |row| texts.codes[row] as usize, |at| &texts.words[at])
+                let shared = shared_start(&texts.words);
+                let key = |at: usize| (leading_bytes(&texts.words[at].as_bytes()[shared..]), &texts.words[at]);
+                rank_slots(column.len(), texts.words.len(), |row| texts.codes[row] as usize, key)
             }
         };
         Factor { codes: Arc::new(codes), levels: column.gather(&examples) }

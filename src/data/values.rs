@@ -151,7 +151,9 @@ impl Texts {
 
     /// The code of `word` in `words`, which gains it if it is new.
     pub fn intern(words: &mut WordSet, word: &str) -> u32 {
-        words.get_index_of(word).unwrap_or_else(|| words.insert_full(word.into()).0) as u32
+        // Among many words this one is probably new, and then a first search is wasted.
+        let known = (words.len() < 1 << 16).then(|| words.get_index_of(word)).flatten();
+        known.unwrap_or_else(|| words.insert_full(word.into()).0) as u32
     }
 
     /// Looks each row's word up in a table that has an entry for each word.

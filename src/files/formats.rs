@@ -69,11 +69,21 @@ const FORMATS: [Format; 4] = [
     },
 ];
 
-/// How many files are being read by libraries whose panics are caught.
-static GUARDED_READS: AtomicUsize = AtomicUsize::new(0);
+/// How many files are in the hands of libraries whose panics are caught.
+static GUARDED: AtomicUsize = AtomicUsize::new(0);
 
-pub fn is_reading_foreign_format() -> bool {
-    GUARDED_READS.load(Ordering::Relaxed) > 0
+pub fn is_catching_panics() -> bool {
+    GUARDED.load(Ordering::Relaxed) > 0
+}
+
+/// None if `work` panics, as some of the libraries do on a damaged file or a full disk.
+fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    GUARDED.fetch_add(1, Ordering::Relaxed);
+    let done = catch_unwind(AssertUnwindSafe(work));
+    GUARDED.fetch_sub(1, Ordering::Relaxed);
+    // An interruption unwinds too, and is no fault.
+    crate::activity::checkpoint();
+    done.ok()
 }
 
 fn ending(path: &Path) -> String {
@@ -104,13 +114,9 @@ pub fn load(path: &Path, request: &Request, given: &[&str], account: &mut Accoun
         fail!("unused_option", "`{option}` has no effect on {}", format.map_or("a text file", |format| format.name); "Remove it.");
     }
     let Some(format) = format else { return text::read_file(path, request, account) };
-    // Some of the libraries panic on a damaged file.
-    GUARDED_READS.fetch_add(1, Ordering::Relaxed);
-    let read = catch_unwind(AssertUnwindSafe(|| (format.read)(path, request, account)));
-    GUARDED_READS.fetch_sub(1, Ordering::Relaxed);
-    // An interruption unwinds too, and is not damage.
-    crate::activity::checkpoint();
-    match read.unwrap_or_else(|_| Err(Failed::Damaged("its contents make no sense".into()))) {
+    match guarded(|| (format.read)(path, request, account))
+        .unwrap_or_else(|| Err(Failed::Damaged("its contents make no sense".into())))
+    {
         Ok(data) => Ok(data),
         Err(Failed::Mistake(mistake)) => Err(mistake),
         Err(Failed::Damaged(cause)) => {
@@ -131,7 +137,8 @@ pub fn save(path: &Path, data: &Dataset, existing: Existing, account: &mut Accou
         account.warn("labels_lost", format!("A .{ending} file has no place for labels, so it has only the codes of {labelled}. Use .sav or .parquet, or first compute text(x)."));
     }
     atomic::write(path, existing, |out| match ending.as_str() {
-        "xlsx" => spreadsheet::write(data, out),
+        "xlsx" => guarded(|| spreadsheet::write(data, out))
+            .unwrap_or_else(|| Err(std::io::Error::other("its scratch file failed"))),
         "sav" => spss::write(data, out, account),
         "parquet" => parquet::write(data, out),
         _ => text::write(data, if ending == "tsv" { b'\t' } else { b',' }, out),

@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub use date_spellings::DateOrder;
 use formats::Failed;
-pub use formats::{is_data_file, is_reading_foreign_format, load, save};
+pub use formats::{is_catching_panics, is_data_file, load, save};
 pub use sandbox::Sandbox;
 pub use text::Separator;
 

@@ -183,7 +183,7 @@ fn adjust(
             let refit = |products: &_| fit.refitted(products);
             let draws = bootstrap((&design, &fit.products), sample.units(clusters), reps, scope.stream(), refit);
             check_draws(scope, draws.len(), reps)?;
-            (covariance(&draws), Some(draws))
+            (covariance(&draws, fit.products.precision), Some(draws))
         }
         (None, Some(clusters)) => (fit.clustered(&design, &clusters.codes, clusters.level_count()), None),
         (None, None) => (fit.sandwich(&design, squared_scores(sample, fit, request.consistent.unwrap_or(0))?), None),

@@ -92,7 +92,8 @@ impl<'a> Folds<'a> {
 
     /// Fills in the fold's predictions, and says which terms its model kept.
     fn predict(&self, fold: &mut [Unseen]) -> Result<Vec<bool>> {
-        let (others, method) = (self.sample_without(fold), self.model.method());
+        let others = self.sample_without(fold);
+        let method = self.model.method().for_cases(others.observations());
         let rows = self.offered.design.rows.narrow(&fold.iter().map(|held| held.row as u32).collect::<Vec<_>>().into());
         let mut fill = |sample: &Sample, fit: &Fit, link: fn(f64) -> f64| {
             let design = Design { rows: rows.clone(), ..sample.design.clone() };

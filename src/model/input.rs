@@ -79,7 +79,7 @@ fn levels(scope: Scope, variable: &Variable, label: &str, rows: &Rows) -> Result
     if let Role::Category { reference: Some(wanted) } = &variable.column.meta().role {
         match factor.find(wanted) {
             Some(found) => reference = found,
-            None if rows.is_empty() => {}
+
             None => scope.effects.note(Note::warning(
                 "reference_absent",
                 format!("No row used has {label} = {wanted}, so the reference is {}.", factor.label(0)),

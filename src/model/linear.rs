@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::Note;
 use crate::runtime::Variable;
 use crate::stats::least_squares::selection::{Direction, Exclusion, LinearTerms, Rule, Search, Selection};
-use crate::stats::least_squares::subsets::{MOST_SEARCHED_TERMS, best_subsets};
+use crate::stats::least_squares::subsets::{MOST_SEARCHED_TERMS, Size, best_subsets};
 use crate::stats::least_squares::{CrossProducts, Fit, Sweep, Term, solve};
 
 /// How the terms are chosen.
@@ -17,6 +17,23 @@ pub enum Method {
     Search(Direction, Rule),
     /// The best of each size, and among those the least −2 log likelihood plus this for each coefficient.
     Subsets(f64),
+}
+
+/// What AIC charges for each coefficient. BIC charges the logarithm of the number of cases.
+pub const AIC_PENALTY: f64 = 2.0;
+
+impl Method {
+    /// The same method for a sample of `n` cases.
+    pub(super) fn for_cases(self, n: f64) -> Method {
+        let anew = |penalty: f64| if penalty == AIC_PENALTY { penalty } else { n.ln() };
+        match self {
+            Method::Search(direction, Rule::Penalty(penalty)) => {
+                Method::Search(direction, Rule::Penalty(anew(penalty)))
+            }
+            Method::Subsets(penalty) => Method::Subsets(anew(penalty)),
+            other => other,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -84,11 +101,20 @@ impl Linear {
                 selected = Some(Selected { search, selection, exclusions });
             }
             Method::Subsets(penalty) => {
-                let mut best = Self::best_of_each_size(offered, products)?;
+                let mut best = Self::best_of_each_size(offered, products, Size::Terms)?;
+                // A criterion charges by the column, so with categories its choice may be none of those.
+                let has_categories = offered.design.spans().iter().any(|span| span.len() != 1);
+                let mut rivals = if has_categories {
+                    Self::best_of_each_size(offered, products, Size::Columns)?
+                } else {
+                    best.clone()
+                };
+                rivals.dedup();
+                let judged = rivals.into_iter().map(|kept| (part(&kept).1.criterion(penalty), kept));
+                kept = judged.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(kept, |(_, kept)| kept);
+                best.extend((!best.contains(&kept)).then(|| kept.clone()));
+                best.sort_by_key(|kept| kept.iter().filter(|&&is_kept| is_kept).count());
                 subsets = best.iter().map(|kept| part(kept)).collect();
-                let chosen = (0..best.len())
-                    .min_by(|&a, &b| subsets[a].1.criterion(penalty).total_cmp(&subsets[b].1.criterion(penalty)));
-                kept = best.swap_remove(chosen.unwrap_or_default());
             }
         }
         let up_to = |block: usize| part(&offered.terms.iter().map(|term| term.block <= block).collect::<Vec<_>>());
@@ -107,7 +133,7 @@ impl Linear {
         })
     }
 
-    fn best_of_each_size(offered: &Sample, products: &CrossProducts) -> Result<Vec<Vec<bool>>> {
+    fn best_of_each_size(offered: &Sample, products: &CrossProducts, size: Size) -> Result<Vec<Vec<bool>>> {
         let (full, forced, spans, parts) =
             (Sweep::full(products), offered.forced(), offered.design.spans(), offered.parts());
         let free = forced..offered.terms.len();
@@ -121,6 +147,7 @@ impl Linear {
         let best = best_subsets(
             &full,
             &spans[free.clone()].iter().map(|span| span.clone().collect()).collect::<Vec<_>>(),
+            size,
             &is_allowed,
         );
         Ok(best.iter().map(|subset| (0..free.end).map(|term| has(subset.terms, term)).collect()).collect())
@@ -153,6 +180,13 @@ impl Linear {
                 format!("Left out without a test, for being constant or only repeating the model's terms: {repeated}."),
             )
         }));
+        let is_unknown = |term: &super::Coefficient| fit.holds(term.column) && fit.estimate(term.column).se.is_nan();
+        if self.errors.description().is_some() && self.sample.coefficients().iter().any(is_unknown) {
+            let named = some_of(
+                self.sample.coefficients().into_iter().filter(is_unknown).map(|term| format!("`{}`", term.label)),
+            );
+            notes.push(Note::warning("no_variance", format!("There is no standard error for {named}, because the rows or clusters behind it leave no error to go by. Merge a level that has only one, or use the classical errors.")));
+        }
         if fit.is_perfect() {
             let why = match fit.df_error() {
                 0.0 => format!(

@@ -18,7 +18,7 @@ pub use folds::{Folds, Unseen};
 pub use formula::Formula;
 pub use influence::{Influence, Measure};
 pub use input::Input;
-pub use linear::{Linear, Method, Selected};
+pub use linear::{AIC_PENALTY, Linear, Method, Selected};
 pub use logistic::{Logistic, Outcomes, nagelkerke};
 pub use prediction::Predictions;
 pub use sample::{Coefficient, ModelTerm, Sample};

@@ -81,6 +81,9 @@ impl Sample {
                 .map(|(variable, _)| variable.column.take(&rows))
                 .collect::<Vec<_>>(),
         ));
+        if rows.is_empty() {
+            fail!(formula.span, "too_few_rows", "There are no complete rows to fit the model to"; "`columns` shows how many values each column has.");
+        }
         let (variable, recipe) = recorded.remove(0);
         let values = code_outcome(&variable, &rows)?;
         let outcome = Input { label: variable.label.clone(), coding: Coding::Number(values.clone()), variable, recipe };
@@ -157,10 +160,7 @@ impl Sample {
         for (term, label) in self.design.terms.iter().zip(labels) {
             let largest = |numbers: &Numbers| numbers.extent().max.abs().max(numbers.extent().min.abs());
             let size: f64 = term.powers.iter().map(|(numbers, power)| largest(numbers).powi(*power as i32)).product();
-            if !USABLE_SIZES.contains(&size)
-                && term.powers.iter().all(|(numbers, _)| largest(numbers) > 0.0)
-                && !self.design.is_empty()
-            {
+            if !USABLE_SIZES.contains(&size) && term.powers.iter().all(|(numbers, _)| largest(numbers) > 0.0) {
                 fail!(self.span, "bad_value", "The values of `{label}` are too {} to square", if size > 1.0 { "large" } else { "small" }; "Put it in other units with `compute`.");
             }
         }

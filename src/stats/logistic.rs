@@ -27,16 +27,24 @@ fn linearise(design: &Design, events: &[f64], log_odds: &[f64]) -> (f64, Design)
     let pieces =
         parallel::ranges(0..events.len(), 1 << 14).zip(weights.chunks_mut(1 << 14).zip(working.chunks_mut(1 << 14)));
     let parts = parallel::map(events.len() > parallel::LIGHT_ROWS, pieces, |(rows, (weights, working))| {
-        let mut deviance = 0.0;
+        // Logarithms cost more than all the rest, so one is taken of a product of many terms.
+        let (mut half_deviance, mut product) = (0.0, 1.0f64);
         for (row, (weight, working)) in rows.zip(weights.iter_mut().zip(working)) {
             // In terms of the odds against what was observed, so that neither tail loses digits.
             let (sign, times) = (2.0 * events[row] - 1.0, design.weights.as_ref().map_or(1.0, |counts| counts[row]));
             let against = (-sign * log_odds[row]).clamp(-60.0, 60.0).exp();
             *weight = times * against / (1.0 + against).powi(2);
             *working = log_odds[row] + sign * (1.0 + against);
-            deviance += 2.0 * times * against.ln_1p();
+            if times == 1.0 && against > 1e-4 && product < 1e250 {
+                product *= 1.0 + against;
+            } else {
+                half_deviance += times * against.ln_1p();
+                if product >= 1e250 {
+                    half_deviance += std::mem::replace(&mut product, 1.0).ln();
+                }
+            }
         }
-        deviance
+        2.0 * (half_deviance + product.ln())
     });
     let mut terms = design.terms.clone();
     *terms.last_mut().expect("a design has an outcome") = Term::of(working.into());
@@ -53,10 +61,7 @@ impl LogisticFit {
         loop {
             let fit = solve(&weighted, intercept, |products| Fit::new(products.clone(), n));
             let mut next = fit.predict(&weighted);
-            let moved = next
-                .iter()
-                .zip(&log_odds)
-                .fold(0.0, |most: f64, (new, old)| most.max((new - old).abs() / (1.0 + 1e-3 * old.abs())));
+            let moved = largest_move(&log_odds, &next);
             step += 1;
             if moved < 1e-8 || step == MOST_STEPS {
                 let diverging =
@@ -77,6 +82,13 @@ impl LogisticFit {
             (log_odds, earlier) = (next, Some(fit));
         }
     }
+}
+
+fn largest_move(old: &[f64], new: &[f64]) -> f64 {
+    let moves = |rows: std::ops::Range<usize>| {
+        rows.map(|row| (new[row] - old[row]).abs() / (1.0 + 1e-3 * old[row].abs())).fold(0.0, f64::max)
+    };
+    parallel::map_ranges(old.len(), parallel::LIGHT_ROWS, moves).into_iter().fold(0.0, f64::max)
 }
 
 /// The columns whose coefficients moved the log odds noticeably in the last step.

@@ -5,6 +5,7 @@ pub mod correlation;
 pub mod descriptives;
 pub mod distributions;
 pub mod exploration;
+pub mod fisher;
 pub mod kendall;
 pub mod least_squares;
 pub mod logistic;

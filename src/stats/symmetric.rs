@@ -54,6 +54,7 @@ impl<T: Copy + Default> Symmetric<T> {
 impl<R: Real> Symmetric<R> {
     /// Sweeps on the last row, in or out, and keeps only the others.
     pub fn eliminate_last(&mut self) {
+        crate::activity::checkpoint();
         let size = self.size - 1;
         let (mut others, last) = self.cells.split_at_mut(position(size, 0));
         let inverse = R::from(1.0) / last[size];

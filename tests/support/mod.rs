@@ -57,6 +57,17 @@ pub fn program() -> Command {
     command
 }
 
+/// The program under a shell's `limits`. `STATSCRIPT_BINARY` names another build to run.
+#[cfg(unix)]
+pub fn capped_program(limits: &str) -> Command {
+    let mut command = Command::new("sh");
+    let binary = std::env::var_os("STATSCRIPT_BINARY").unwrap_or(env!("CARGO_BIN_EXE_statscript").into());
+    command.arg("-c").arg(format!("{limits}; exec \"$0\" \"$@\"")).arg(binary).stdin(Stdio::null());
+    // Each thread reserves address space, which a cap counts.
+    command.env("RAYON_NUM_THREADS", "2");
+    command
+}
+
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2027);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }

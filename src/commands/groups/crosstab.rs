@@ -1,7 +1,5 @@
 //! `crosstab`
 
-use statrs::stats_tests::{Alternative, fishers_exact};
-
 use crate::commands::explain::worksheet::{got, put};
 use crate::commands::explain::{Narrative, words};
 use crate::commands::regression::choosing::COUNTS;
@@ -126,7 +124,7 @@ fn run(call: &Call) -> Result<Outcome> {
     let fisher = <[f64; 4]>::try_from(&observed[..])
         .ok()
         .filter(|_| n <= 1e5)
-        .and_then(|cells| fishers_exact(&cells.map(|cell| cell as u64), Alternative::TwoSided).ok());
+        .map(|cells| crate::stats::fisher::two_sided(cells.map(|cell| cell as u64)));
     let (p, sparse) = (chi2_tail(chi2, df), expected.iter().filter(|&&expected| expected < 5.0).count());
     if sparse > 0 {
         let advice =

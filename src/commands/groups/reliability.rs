@@ -5,9 +5,9 @@ use crate::commands::explain::worksheet::{got, put};
 use crate::diagnostic::{Result, count, fail};
 use crate::report::{Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic, Variable};
-use crate::stats::Symmetric;
 use crate::stats::correlation::r_from_sums;
 use crate::stats::least_squares::{CrossProducts, Design, Precision, Term};
+use crate::stats::{Extended, Symmetric};
 
 const ITEMS: Parameter<Vec<Variable>> = Parameter::columns("items", "The scale's items").required();
 
@@ -67,9 +67,12 @@ fn run(call: &Call) -> Result<Outcome> {
     };
     let products = CrossProducts::of(&design, true, Precision::Double);
     let covariance = Symmetric::from_fn(k, |i, j| products.centred(i + 1, j + 1).high / (n - 1.0));
-    let (own, with_all): (Vec<f64>, Vec<f64>) =
-        (0..k).map(|i| (covariance[(i, i)], (0..k).map(|j| covariance[(i, j)]).sum::<f64>())).unzip();
-    let (item_variances, total) = (own.iter().sum::<f64>(), with_all.iter().sum::<f64>());
+    // Taking a large item out of these sums must leave the small ones their digits.
+    let of_item = |i: usize| (0..k).map(|j| Extended::from(covariance[(i, j)])).sum::<Extended>();
+    let (own, with_all): (Vec<f64>, Vec<Extended>) = (0..k).map(|i| (covariance[(i, i)], of_item(i))).unzip();
+    let (all_own, all): (Extended, Extended) =
+        (own.iter().copied().map(Extended::from).sum(), with_all.iter().copied().sum());
+    let (item_variances, total) = (all_own.high, all.high);
     if total <= 1e-12 * item_variances {
         fail!("constant", "The items' total is the same in every row, so it has no reliability"; "Check for an item that needs reverse().");
     }
@@ -81,7 +84,8 @@ fn run(call: &Call) -> Result<Outcome> {
     for item in unreversed(&covariance).into_iter().map(|at| &items[at]) {
         call.warn("unreversed_item", format!("`{}` runs against the other items. If it is worded the other way round: compute {1} = reverse({1}, LOW, HIGH)", item.label, item.spelling));
     }
-    let (overall, rest) = (alpha(k, item_variances, total), |i: usize| total - 2.0 * with_all[i] + own[i]);
+    let (overall, rest) =
+        (alpha(k, item_variances, total), |i: usize| (all - with_all[i] - with_all[i]).plus(own[i]).high);
     let summary = Table::new("summary", "")
         .numbers("n", "*N*", Style::Count, [n])
         .numbers("k", "Items", Style::Count, [k as f64])
@@ -94,13 +98,13 @@ fn run(call: &Call) -> Result<Outcome> {
             "item_total",
             "Item-total *r*",
             Style::Ratio,
-            (0..k).map(|i| r_from_sums(with_all[i] - own[i], own[i], rest(i))),
+            (0..k).map(|i| r_from_sums(with_all[i].plus(-own[i]).high, own[i], rest(i))),
         )
         .numbers(
             "alpha_if_dropped",
             "α if dropped",
             Style::Ratio,
-            (0..k).map(|i| alpha(k - 1, item_variances - own[i], rest(i))),
+            (0..k).map(|i| alpha(k - 1, all_own.plus(-own[i]).high, rest(i))),
         );
     let title = prose!("Reliability of {}", crate::diagnostic::some_of(items.iter().map(|item| &item.label)));
     let working = prose!(

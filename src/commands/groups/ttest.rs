@@ -129,7 +129,11 @@ fn run(call: &Call) -> Result<Outcome> {
     if compared.differences.is_some() || by_rank {
         call.refuse(&EQUAL, "unless the means of two groups are compared")?;
     }
-    if let Some((name, sample)) = compared.phrases.iter().zip(&compared.samples).find(|(_, sample)| sample.len() < 2) {
+    // A group of one has no variance of its own, which only these two tests can do without.
+    let lets_one = (by_rank || call.get(&EQUAL)?) && compared.samples.iter().any(|sample| sample.len() > 1);
+    if let Some((name, sample)) =
+        compared.phrases.iter().zip(&compared.samples).find(|(_, sample)| sample.len() < 2 && !lets_one)
+    {
         fail!("too_few_rows", "There are too few rows: {} for {name}", count(sample.len(), "value"); "A test needs at least 2 of each.");
     }
     let (table, narrative) = if by_rank { of_ranks(call, &compared)? } else { of_means(call, &compared)? };

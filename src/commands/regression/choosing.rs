@@ -59,7 +59,7 @@ pub fn sample(
 pub fn method(call: &Call, n: f64) -> Result<model::Method> {
     let (method, criterion) = (call.get(&METHOD)?, call.get(&CRITERION)?);
     let no_thresholds = |because| call.refuse(&ENTER, because).and(call.refuse(&REMOVE, because));
-    let penalty = if criterion == Criterion::Aic { 2.0 } else { n.ln() };
+    let penalty = if criterion == Criterion::Aic { model::AIC_PENALTY } else { n.ln() };
     let direction = match method {
         Method::Enter => {
             let because = "without a selection method, such as method=stepwise";

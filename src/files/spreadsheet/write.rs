@@ -30,33 +30,30 @@ fn workbook(data: &Dataset) -> Result<Workbook, XlsxError> {
     for (at, _) in data.columns.values().enumerate().filter(|(_, column)| has_early_dates(column)) {
         book.define_name(format!("{DATES_AS_TEXT}{at}"), "=data!$A$1")?;
     }
-    let sheet = book.add_worksheet().set_name("data")?.set_freeze_panes(1, 0)?;
+    // The rows go through a scratch file, which takes a fraction of the memory.
+    let sheet = book.add_worksheet_with_constant_memory()?;
+    sheet.set_name("data")?.set_freeze_panes(1, 0)?;
     let [day, moment] = ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"].map(|shape| Format::new().set_num_format(shape));
     for (across, (name, column)) in (0..).zip(&data.columns) {
-        let width = column
-            .cells()
-            .take(100)
-            .map(|cell| cell.to_string().chars().count())
-            .chain([name.chars().count()])
-            .max()
-            .unwrap_or(0);
+        let widths = column.cells().take(100).map(|cell| cell.to_string().chars().count());
+        let width = widths.fold(name.chars().count(), usize::max).clamp(8, 40);
         sheet
             .write_string_with_format(0, across, name, &Format::new().set_bold())?
-            .set_column_width(across, width.clamp(8, 40) as f64 + 2.0)?;
-        let is_early = has_early_dates(column);
-        for (down, cell) in (1..).zip(column.cells()) {
-            match cell {
+            .set_column_width(across, width as f64 + 2.0)?;
+    }
+    for (down, row) in (1..).zip(0..data.len()) {
+        crate::activity::checkpoint();
+        for (across, column) in (0..).zip(data.columns.values()) {
+            match column.cell(row) {
                 Cell::Number(value) => sheet.write_number(down, across, value)?,
-                Cell::Date(days) if !is_early => sheet.write_number_with_format(
+                Cell::Date(days) if !has_early_dates(column) => sheet.write_number_with_format(
                     down,
                     across,
                     days + SERIAL_OF_1970,
                     if days.fract() == 0.0 { &day } else { &moment },
                 )?,
                 // An empty row would be taken for a gap in the table.
-                Cell::Missing
-                    if across == 0 && data.columns.values().all(|column| column.is_missing(down as usize - 1)) =>
-                {
+                Cell::Missing if across == 0 && data.columns.values().all(|column| column.is_missing(row)) => {
                     sheet.write_formula(down, across, rust_xlsxwriter::Formula::new("=NA()").set_result("#N/A"))?
                 }
                 Cell::Missing => sheet,

@@ -299,9 +299,11 @@ fn texts(records: &Records, text: &str, rows: &[u32], column: usize) -> Texts {
     let mut seen: foldhash::HashMap<&str, u32> = Default::default();
     let code = |&first: &u32| {
         let raw = &text[records.span(first as usize + column)];
-        *seen.entry(raw).or_insert_with(|| {
+        let mut intern = || {
             Some(unquote(raw)).filter(|word| !word.is_empty()).map_or(NO_CODE, |word| Texts::intern(&mut words, &word))
-        })
+        };
+        // In free text the cells hardly repeat, and remembering them would only double the work.
+        if seen.len() > 1500 { intern() } else { *seen.entry(raw).or_insert_with(intern) }
     };
     let codes = rows.iter().map(code).collect();
     Texts::new(codes, words)

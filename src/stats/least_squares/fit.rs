@@ -1,6 +1,6 @@
 //! A fitted linear model: its coefficients, their covariance and its sums of squares.
 
-use super::{CONSTANT, CrossProducts, Sweep};
+use super::{CONSTANT, CrossProducts, Precision, Sweep};
 use crate::stats::distributions::{Estimate, FTest};
 use crate::stats::{Extended, Real, Symmetric};
 
@@ -132,21 +132,38 @@ impl Fit {
                 self.select(&(0..self.held.len()).filter(|column| !columns.contains(column)).collect::<Vec<_>>());
             return FTest::of(self.ss_model - rest.ss_model, self.rank() - rest.rank(), self.ss_error, df2);
         }
-        let mut bordered = Symmetric::from_fn(size + 1, |i, j| match (tested.get(i), tested.get(j)) {
-            (Some(&i), Some(&j)) => matrix[(i, j)],
-            (None, Some(&j)) => self.coefficients[j],
-            _ => Extended::ZERO,
-        });
-        for (at, &column) in tested.iter().enumerate() {
-            // With fewer clusters than coefficients the covariance is singular, and there is no test.
-            if size as f64 > df2 && self.covariance.is_some()
-                || bordered[(at, at)].high <= 1e-24 * matrix[(column, column)].high
+        // The coefficients are the first row, so that eliminating the others leaves their quadratic form.
+        let bordered = |matrix: &Symmetric| {
+            Symmetric::from_fn(size + 1, |i, j| match (i, j) {
+                (0, _) => Extended::ZERO,
+                (_, 0) => self.coefficients[tested[i - 1]],
+                _ => matrix[(tested[i - 1], tested[j - 1])],
+            })
+        };
+        let (mut own, mut classical) = (bordered(matrix), self.is_robust().then(|| bordered(&self.inverse)));
+        let (has_few_clusters, df1) = (df2 < self.df_error() && size as f64 > df2, size as f64);
+        for last in (1..=size).rev() {
+            let left = own[(last, last)].high;
+            if has_few_clusters
+                || left <= 0.0
+                || classical.as_ref().is_some_and(|classical| self.is_only_rounding(left, classical[(last, last)].high))
             {
-                return FTest { f: f64::NAN, df1: size as f64, df2 };
+                return FTest { f: f64::NAN, df1, df2 };
             }
-            super::sweep::pivot_on(&mut bordered, at, false);
+            std::iter::once(&mut own).chain(&mut classical).for_each(Symmetric::eliminate_last);
         }
-        FTest { f: -bordered[(size, size)].high / scale / size as f64, df1: size as f64, df2 }
+        FTest { f: -own[(0, 0)].high / scale / df1, df1, df2 }
+    }
+
+    fn is_robust(&self) -> bool {
+        self.covariance.as_ref().is_some_and(|(_, df)| df.is_finite())
+    }
+
+    /// Whether a robust variance is truly 0, as it is for a level with one row. `spread` is what the
+    /// classical one multiplies the mean square by.
+    fn is_only_rounding(&self, variance: f64, spread: f64) -> bool {
+        let share = if self.products.precision == Precision::Double { 1e-13 } else { 1e-22 };
+        variance <= share * spread * self.ms_error()
     }
 
     /// The shifted coefficients of the same model on other rows, if they can all be estimated there.
@@ -192,9 +209,17 @@ impl Fit {
         let on_constant: f64 = weights.iter().filter(|(at, _)| *at == CONSTANT).map(|(_, weight)| weight).sum();
         let offset = Extended::from(self.products.shifts[self.products.outcome()]) * on_constant.into();
         let value: Extended = shifted.iter().map(|&(at, weight)| weight * self.coefficients[at]).sum();
-        let row = |i: usize| shifted.iter().map(|&(j, weight)| weight * covariance[(i, j)]).sum::<Extended>();
-        let variance: Extended = shifted.iter().map(|&(i, weight)| weight * row(i)).sum();
-        Estimate { value: (value + offset).value(), se: (variance.value() * scale).sqrt(), df }
+        let quadratic = |matrix: &Symmetric| {
+            let row = |i: usize| shifted.iter().map(|&(j, weight)| weight * matrix[(i, j)]).sum::<Extended>();
+            shifted.iter().map(|&(i, weight)| weight * row(i)).sum::<Extended>().value()
+        };
+        let variance = quadratic(covariance);
+        let is_unknown = self.is_robust() && self.is_only_rounding(variance, quadratic(&self.inverse));
+        Estimate {
+            value: (value + offset).value(),
+            se: if is_unknown { f64::NAN } else { (variance * scale).sqrt() },
+            df,
+        }
     }
 
     pub fn estimate(&self, column: usize) -> Estimate {

@@ -15,9 +15,17 @@ use crate::stats::{Extended, Real, Symmetric};
 trait Entry:
     Real + nalgebra::Scalar + num_traits::Zero + num_traits::One + nalgebra::ClosedAddAssign + nalgebra::ClosedMulAssign
 {
+    /// What a few operations can leave of a number that should cancel.
+    const ROUNDING: f64;
 }
-impl Entry for f64 {}
-impl Entry for Extended {}
+
+impl Entry for f64 {
+    const ROUNDING: f64 = 1e-15;
+}
+
+impl Entry for Extended {
+    const ROUNDING: f64 = 1e-30;
+}
 
 fn dense<R: Entry>(matrix: &Symmetric) -> DMatrix<R> {
     DMatrix::from_fn(matrix.size(), matrix.size(), |i, j| R::rounded(matrix[(i, j)]))
@@ -27,13 +35,29 @@ fn symmetric<R: Entry>(matrix: &DMatrix<R>, scale: f64) -> Symmetric {
     Symmetric::from_fn(matrix.nrows(), |i, j| matrix[(i, j)].added_to(Extended::ZERO) * scale.into())
 }
 
+/// R such that R R′ is the matrix. Unlike nalgebra's Cholesky, it takes singular ones and either number type.
+fn root<R: Entry>(matrix: &Symmetric) -> DMatrix<R> {
+    let mut left = Symmetric::from_fn(matrix.size(), |i, j| R::rounded(matrix[(i, j)]));
+    let mut root = DMatrix::zeros(matrix.size(), matrix.size());
+    for last in (0..matrix.size()).rev() {
+        if left[(last, last)].value() > R::ROUNDING * matrix[(last, last)].high {
+            let scale = R::from(1.0) / Real::sqrt(left[(last, last)]);
+            (0..=last).for_each(|row| root[(row, last)] = left[(row, last)] * scale);
+            left.eliminate_last();
+        }
+        left.truncate(last);
+    }
+    root
+}
+
 /// `design` has all its rows in use: see [`Design::compact`].
 impl Fit {
     /// The sandwich estimator, where each row's squared score counts `row_weights` times.
     pub fn sandwich(&self, design: &Design, row_weights: Vec<f64>) -> Symmetric {
+        // As a product of a matrix with itself, the result keeps its digits in every direction.
         fn around<R: Entry>(bread: &Symmetric, meat: &Symmetric) -> Symmetric {
-            let bread = dense::<R>(bread);
-            symmetric(&(&bread * dense::<R>(meat) * &bread), 1.0)
+            let half = dense::<R>(bread) * root::<R>(meat);
+            symmetric(&(&half * half.transpose()), 1.0)
         }
         let meat = self
             .products
@@ -144,10 +168,19 @@ pub fn bootstrap<T: Send>(
 }
 
 /// The covariance of some draws, each of which has a value for every column.
-pub fn covariance(draws: &[Vec<f64>]) -> Symmetric {
-    let mut matrix = DMatrix::from_fn(draws.len(), draws[0].len(), |draw, column| draws[draw][column]);
-    matrix.column_iter_mut().for_each(|mut column| column.add_scalar_mut(-column.mean()));
-    symmetric(&(matrix.transpose() * &matrix), 1.0 / (draws.len() - 1) as f64)
+pub fn covariance(draws: &[Vec<f64>], precision: Precision) -> Symmetric {
+    fn in_type<R: Entry>(draws: &[Vec<f64>]) -> Symmetric {
+        let mean = |column: usize| draws.iter().map(|draw| draw[column]).sum::<f64>() / draws.len() as f64;
+        let means: Vec<f64> = (0..draws[0].len()).map(mean).collect();
+        let matrix = DMatrix::from_fn(draws.len(), means.len(), |draw, column| {
+            R::from(draws[draw][column]) - R::from(means[column])
+        });
+        symmetric(&(matrix.transpose() * &matrix), 1.0 / (draws.len() - 1) as f64)
+    }
+    match precision {
+        Precision::Double => in_type::<f64>(draws),
+        Precision::Extended => in_type::<Extended>(draws),
+    }
 }
 
 /// The interval between two quantiles of the draws.

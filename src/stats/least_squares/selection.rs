@@ -171,7 +171,7 @@ impl<'a> LinearTerms<'a> {
     pub fn new(sweep: Sweep<'a>, spans: &'a [Range<usize>], n: f64, held: &[bool]) -> Self {
         let mut model = Self { sweep, spans, n, ss_error: 0.0, rank: 0.0 };
         let columns = spans.iter().zip(held).filter(|(_, held)| **held).flat_map(|(span, _)| span.clone());
-        columns.for_each(|column| _ = model.sweep.enter(column));
+        model.sweep.enter_all(columns);
         model.measure();
         model
     }

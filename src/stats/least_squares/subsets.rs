@@ -81,7 +81,17 @@ pub struct Subset {
 /// Kontoghiorghes 2007). Dropping a term never lowers the error, which rules whole branches out.
 struct BestSubsets<'a> {
     is_allowed: &'a dyn Fn(u64) -> bool,
+    size: Size,
     best: Vec<Subset>,
+}
+
+/// What makes subsets rivals.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Size {
+    /// Having the same number of terms.
+    Terms,
+    /// Having no more than some number of columns.
+    Columns,
 }
 
 /// A term that may still be dropped, and its rows in the matrix.
@@ -122,44 +132,56 @@ fn error_without<R: Real>(matrix: &Symmetric<R>, dropped: Free) -> f64 {
 }
 
 impl BestSubsets<'_> {
-    fn record(&mut self, terms: u64, ss_error: f64) {
-        let best = &mut self.best[terms.count_ones() as usize];
-        if ss_error < best.ss_error && (self.is_allowed)(terms) {
-            *best = Subset { terms, ss_error };
+    fn size_of(&self, free: Free) -> usize {
+        if self.size == Size::Terms { 1 } else { free.width.into() }
+    }
+
+    fn record(&mut self, terms: u64, size: usize, ss_error: f64) {
+        if ss_error < self.best[size].ss_error && (self.is_allowed)(terms) {
+            let rivals = self.best[size..].iter_mut().take(if self.size == Size::Terms { 1 } else { usize::MAX });
+            rivals.filter(|best| ss_error < best.ss_error).for_each(|best| *best = Subset { terms, ss_error });
         }
     }
 
-    fn explore<R: Real>(&mut self, matrix: &Symmetric<R>, free: &mut dyn Iterator<Item = Free>, terms: u64) {
-        crate::activity::checkpoint();
+    fn explore<R: Real>(
+        &mut self,
+        matrix: &Symmetric<R>,
+        free: &mut dyn Iterator<Item = Free>,
+        terms: u64,
+        size: usize,
+    ) {
         let mut errors = Vec::with_capacity(matrix.size());
         errors.extend(free.map(|free| (error_without(matrix, free), free)));
         // The largest branches then lack the most useful terms, and are soonest ruled out.
         errors.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let size = terms.count_ones() as usize;
+        let mut droppable = 0;
         for (at, &(error, dropped)) in errors.iter().enumerate().rev() {
-            let (smaller, later) = (terms & !(1 << dropped.term), errors[at + 1..].iter().map(|(_, free)| *free));
-            self.record(smaller, error);
-            if self.best[size - 1 - later.len()..size - 1].iter().any(|best| error < best.ss_error) {
-                self.explore(&without(matrix, dropped, later.clone()), &mut laid_out(later), smaller);
+            let (terms, size) = (terms & !(1 << dropped.term), size - self.size_of(dropped));
+            self.record(terms, size, error);
+            if self.best[size - droppable..size].iter().any(|best| error < best.ss_error) {
+                let later = errors[at + 1..].iter().map(|(_, free)| *free);
+                self.explore(&without(matrix, dropped, later.clone()), &mut laid_out(later), terms, size);
             }
+            droppable += self.size_of(dropped);
         }
     }
 }
 
-/// For each number of `terms` from 0, the allowed subset with the least error. `full` holds them all.
-pub fn best_subsets(full: &Sweep, terms: &[Vec<usize>], is_allowed: &dyn Fn(u64) -> bool) -> Vec<Subset> {
+/// For each size from 0, the allowed subset with the least error. `full` holds them all.
+pub fn best_subsets(full: &Sweep, terms: &[Vec<usize>], size: Size, is_allowed: &dyn Fn(u64) -> bool) -> Vec<Subset> {
     /// Up to this variance inflation, `f64` tells apart any two errors that differ in their tenth digit.
     const MILD_INFLATION: f64 = 1e4;
     let (start, all) = (Remainder::of(full, terms.iter().flatten().copied()), (1 << terms.len()) - 1);
+    let largest = if size == Size::Terms { terms.len() } else { start.matrix.size() - 1 };
     let mut search =
-        BestSubsets { is_allowed, best: vec![Subset { terms: 0, ss_error: f64::INFINITY }; terms.len() + 1] };
-    search.record(all, start.ss_error());
+        BestSubsets { is_allowed, size, best: vec![Subset { terms: 0, ss_error: f64::INFINITY }; largest + 1] };
+    search.record(all, largest, start.ss_error());
     let (matrix, free) = (&start.matrix, (0..).zip(terms));
     let mut free = laid_out(free.map(|(term, columns)| Free { term, first_row: 0, width: columns.len() as u16 }));
     if (1..matrix.size()).all(|row| -matrix[(row, row)].value() * start.scales[row] < MILD_INFLATION) {
-        search.explore(&Symmetric::from_fn(matrix.size(), |i, j| matrix[(i, j)].value()), &mut free, all);
+        search.explore(&Symmetric::from_fn(matrix.size(), |i, j| matrix[(i, j)].value()), &mut free, all, largest);
     } else {
-        search.explore(matrix, &mut free, all);
+        search.explore(matrix, &mut free, all, largest);
     }
     search.best
 }

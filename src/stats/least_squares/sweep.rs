@@ -3,8 +3,9 @@
 //! With a set of columns swept in, the matrix holds minus the inverse of their cross-products, the
 //! coefficients of every other column on them, and the cross-products of those others' residuals.
 
-use super::{CONSTANT, CrossProducts};
+use super::{CONSTANT, CrossProducts, Precision};
 use crate::parallel;
+use crate::stats::simd::{BLOCK, Pairs};
 use crate::stats::{Extended, Real, Symmetric, simd};
 
 /// A residual sum of squares below this share of the column's own is only the input's rounding.
@@ -34,7 +35,7 @@ pub struct Trial {
 }
 
 /// Sweeps `matrix` on `pivot`, or with `undo` sweeps it back.
-pub(super) fn pivot_on(matrix: &mut Symmetric, pivot: usize, undo: bool) {
+fn pivot_on(matrix: &mut Symmetric, pivot: usize, undo: bool) {
     let inverse = Extended::ONE / matrix[(pivot, pivot)];
     let column: Vec<Extended> = (0..matrix.size()).map(|row| matrix[(row, pivot)]).collect();
     // A category's dummies are zero against each other, and skipping zeros makes them cheap.
@@ -92,8 +93,43 @@ impl<'a> Sweep<'a> {
             }
         }
         let mut sweep = Self::bare(products);
-        columns.for_each(|column| _ = sweep.enter(column));
+        sweep.enter_all(columns);
         sweep
+    }
+
+    /// Enters the columns in order. On a large matrix of `f64` sums, whose rounding this only matches,
+    /// the pivots' updates are put off and then made together, as one matrix product.
+    pub fn enter_all(&mut self, columns: impl Iterator<Item = usize>) {
+        const PUT_OFF: usize = 96;
+        let (size, products) = (self.swept.len(), self.products);
+        if size < LARGE_MATRIX || products.precision == Precision::Extended || !products.orthogonal.is_empty() {
+            return columns.for_each(|column| _ = self.enter(column));
+        }
+        // Each cell still lacks minus the product of two of these rows.
+        let mut owed = vec![0.0; size * BLOCK];
+        for batch in columns.collect::<Vec<_>>().chunks(PUT_OFF) {
+            crate::activity::checkpoint();
+            for (count, &pivot) in batch.iter().enumerate() {
+                let (own, matrix) = (pivot * BLOCK..(pivot + 1) * BLOCK, &mut self.matrix);
+                simd::products(&owed, &owed[own.clone()], count, Pairs::All, |row, _, sum| {
+                    matrix[(row, pivot)] = matrix[(row, pivot)].plus(-sum)
+                });
+                owed[own].fill(0.0);
+                if !self.exhausts(pivot) {
+                    let inverse = Extended::ONE / self.matrix[(pivot, pivot)];
+                    for row in (0..size).filter(|&row| row != pivot) {
+                        owed[row * BLOCK + count] = self.matrix[(row, pivot)].high * inverse.high.sqrt();
+                        self.matrix[(row, pivot)] *= inverse;
+                    }
+                    (self.matrix[(pivot, pivot)], self.swept[pivot]) = (-inverse, true);
+                }
+            }
+            let matrix = &mut self.matrix;
+            simd::products(&owed, &owed, batch.len(), Pairs::Lower, |i, j, sum| {
+                matrix[(i, j)] = matrix[(i, j)].plus(-sum)
+            });
+            owed.fill(0.0);
+        }
     }
 
     pub fn holds(&self, column: usize) -> bool {

@@ -75,10 +75,8 @@ pub fn subsets(linear: &Linear) -> Option<Table> {
         .numbers("aic", "AIC", Style::Statistic, best().map(|(_, fit)| linear.criterion(fit, 2.0)))
         .numbers("bic", "BIC", Style::Statistic, best().map(|(_, fit)| linear.criterion(fit, fit.n.ln())))
         .texts("terms", "Terms", best().map(|(sample, _)| names(sample)));
-    Some(
-        table.footnote(prose!(
-            "The model below is the one with the lowest {}.",
-            if penalty == 2.0 { "AIC" } else { "BIC" }
-        )),
-    )
+    Some(table.footnote(prose!(
+        "The model below is the one with the lowest {}.",
+        if penalty == crate::model::AIC_PENALTY { "AIC" } else { "BIC" }
+    )))
 }

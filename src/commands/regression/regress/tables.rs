@@ -67,7 +67,7 @@ fn anova(Linear { fit, errors, .. }: &Linear) -> Table {
         .numbers("p", "*p*", Style::P, [test.p(), blank, blank])
         .footnote(errors.description().filter(|_| test.df1 > 0.0).map(|_| {
             if test.f.is_nan() {
-                return prose!("There is no *F*: these standard errors cannot test {} coefficients at once, which needs more clusters or samples than that.", Style::Count.of(test.df1));
+                return prose!("There is no *F*: these standard errors cannot test {} coefficients at once, because too few rows or clusters bear on some of them.", Style::Count.of(test.df1));
             }
             prose!(
                 "*F* is a Wald test with the same standard errors as the coefficients, and {} and {} *df*.",
