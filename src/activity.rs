@@ -18,7 +18,10 @@ pub struct Activity {
     interrupted: AtomicBool,
 }
 
-struct Interruption;
+enum Stop {
+    Interrupted,
+    OutOfMemory,
+}
 
 /// The session that a thread is working for, if any.
 #[derive(Clone, Default)]
@@ -48,12 +51,15 @@ impl Activity {
 
     /// Runs `work`, which fails if it is interrupted.
     pub(crate) fn watch<T>(self: &Arc<Self>, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        match catch_unwind(AssertUnwindSafe(|| Owner(Some(self.clone())).run(work))) {
+        match catch_unwind(AssertUnwindSafe(|| Owner(Some(self.clone())).run(work)))
+            .map_err(|cause| cause.downcast().map(|stop| *stop))
+        {
             Ok(done) => done,
-            Err(cause) if cause.is::<Interruption>() => {
-                fail!("interrupted", "Stopped"; "This statement has changed nothing.")
+            Err(Ok(Stop::Interrupted)) => fail!("interrupted", "Stopped"; "This statement has changed nothing."),
+            Err(Ok(Stop::OutOfMemory)) => {
+                fail!("too_large", "There is not enough memory for this"; "Keep fewer columns with `select`, or fewer rows with `filter` or `sample`.")
             }
-            Err(cause) => resume_unwind(cause),
+            Err(Err(cause)) => resume_unwind(cause),
         }
     }
 }
@@ -78,7 +84,7 @@ impl Owner {
 
     fn checkpoint(&self) {
         if self.0.as_ref().is_some_and(|activity| activity.interrupted.load(Relaxed)) {
-            resume_unwind(Box::new(Interruption));
+            resume_unwind(Box::new(Stop::Interrupted));
         }
     }
 }
@@ -86,6 +92,18 @@ impl Owner {
 /// Leaves the statement, if the user has asked to stop.
 pub(crate) fn checkpoint() {
     OWNER.with_borrow(Owner::checkpoint);
+}
+
+/// Leaves the statement if the system will not give room for `length` values, where asking for it
+/// outright would end the program. Some room must be left over, for reporting the mistake.
+pub(crate) fn require_room<T>(length: usize) {
+    const LEEWAY: usize = 64 << 20;
+    let bytes = length.saturating_mul(size_of::<T>());
+    let has_room =
+        || std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.saturating_add(LEEWAY)).is_ok();
+    if bytes > LEEWAY / 4 && Owner::of_this_thread().0.is_some() && !has_room() {
+        resume_unwind(Box::new(Stop::OutOfMemory));
+    }
 }
 
 /// Work whose progress is shown. A job inside another shows none of its own.

@@ -10,7 +10,7 @@ struct BySize;
 
 impl BySize {
     fn allocator(size: usize) -> &'static dyn GlobalAlloc {
-        if size >= 1 << 20 { &MiMalloc } else { &System }
+        if size >= 1 << 17 { &MiMalloc } else { &System }
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::activity::{Owner, checkpoint};
+use crate::activity::{Owner, checkpoint, require_room};
 
 /// Rows that are worth handing to another thread when each costs a few nanoseconds.
 pub const LIGHT_ROWS: usize = 1 << 16;
@@ -22,12 +22,20 @@ pub fn map<I: Send, T: Send>(
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> T + Sync + Send,
 ) -> Vec<T> {
-    if large {
-        let (items, owner): (Vec<I>, _) = (items.into_iter().collect(), Owner::of_this_thread());
-        items.into_par_iter().with_max_len(1).map(|item| owner.run(|| work(item))).collect()
-    } else {
-        items.into_iter().inspect(|_| checkpoint()).map(work).collect()
+    if !large {
+        return items.into_iter().inspect(|_| checkpoint()).map(work).collect();
     }
+    let mut slots: Vec<(Option<I>, Option<T>)> = items.into_iter().map(|item| (Some(item), None)).collect();
+    let work = &work;
+    let mut tasks: Vec<_> = slots.iter_mut().map(|(item, result)| move || *result = item.take().map(work)).collect();
+    run_all(tasks.iter_mut().map(|task| task as _).collect());
+    slots.into_iter().filter_map(|(_, result)| result).collect()
+}
+
+/// It is not generic, because a copy of rayon's machinery for each caller would swell every start-up.
+fn run_all(tasks: Vec<&mut (dyn FnMut() + Send)>) {
+    let owner = Owner::of_this_thread();
+    tasks.into_par_iter().with_max_len(1).for_each(|task| owner.run(task));
 }
 
 /// Maps each run of `size` positions.
@@ -41,6 +49,7 @@ pub fn fill<T: Copy + Default + Send>(
     size: usize,
     work: impl Fn(Range<usize>, &mut [T]) + Sync + Send,
 ) -> Vec<T> {
+    require_room::<T>(length);
     let mut values = vec![T::default(); length];
     let pieces = ranges(0..length, size).zip(values.chunks_mut(size));
     map(length > size, pieces, |(range, piece)| work(range, piece));
@@ -51,6 +60,7 @@ pub fn fill<T: Copy + Default + Send>(
 pub fn tabulate<T: Send>(length: usize, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
     if length > LIGHT_ROWS {
         checkpoint();
+        require_room::<T>(length);
         (0..length).into_par_iter().with_min_len(LIGHT_ROWS / 2).map(value).collect()
     } else {
         (0..length).map(value).collect()

@@ -185,3 +185,13 @@ fn models_refuse_what_would_be_a_wrong_number() {
         "example mtcars\nregress mpg ~ wt as a\ncompute wt = log(wt)\nregress mpg ~ wt + hp as b\ncompare a b";
     assert_eq!(support::last(changed)["notes"][0]["code"], "not_nested");
 }
+
+#[test]
+fn letting_go_of_finished_columns_changes_no_result() {
+    let script = "simulate n=70000\ncompute a = random_normal(), B = a + random_normal(), c = b * 2\nquietly regress a ~ c\n\
+        filter b > 0\ncompute d = c - 1\nsummarize m = mean(d)\npredict into=p\nprint mean(p)";
+    let (mut kept, mut released) = (String::new(), String::new());
+    Session::new().run(Source::new("test", script), |output| kept += &output.text(Screen::default())).unwrap();
+    Session::new().finish(Source::new("test", script), |output| released += &output.text(Screen::default())).unwrap();
+    assert_eq!(kept, released);
+}

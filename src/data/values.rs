@@ -107,6 +107,10 @@ impl Numbers {
     }
 
     pub(super) fn extend(&mut self, more: &[f64]) {
+        if self.len() + more.len() > self.0.values.capacity() || Arc::strong_count(&self.0) > 1 {
+            // It may be copied, and then doubled.
+            crate::activity::require_room::<[f64; 3]>(self.len().max(more.len()));
+        }
         let stored = Arc::make_mut(&mut self.0);
         stored.extent.take();
         stored.values.extend_from_slice(more);

@@ -179,6 +179,9 @@ fn adjust(
     let design = sample.design.compact();
     let df = clusters.map_or(fit.df_error(), |clusters| (clusters.level_count() - 1) as f64);
     let (matrix, draws) = match (request.reps, clusters) {
+        (Some(reps), _) if reps * design.width() > 50_000_000 => {
+            fail!("too_large", "{} are too many for a model this wide", count(reps, "bootstrap sample"); "Samples times columns can be at most 50 million. Use reps=5000.")
+        }
         (Some(reps), _) => {
             let refit = |products: &_| fit.refitted(products);
             let draws = bootstrap((&design, &fit.products), sample.units(clusters), reps, scope.stream(), refit);

@@ -8,6 +8,8 @@ use crate::syntax::{Expr, ExprKind, Operator, Piece};
 
 /// The most values that a range may have.
 const LONGEST_RANGE: usize = 100_000_000;
+/// The most bytes in text that is put together.
+const LONGEST_TEXT: usize = 1_000_000;
 
 impl Scope<'_> {
     pub fn evaluate(self, expr: &Expr) -> Result<Value> {
@@ -192,6 +194,12 @@ impl Scope<'_> {
             Cell::Missing if shape != Shape::One => None,
             other => Some(other.to_string()),
         };
+        let longest = |part: &Vector| {
+            part.column.as_texts().iter().flat_map(|texts| texts.words.iter()).map(|word| word.len()).max()
+        };
+        if span.is_some() && parts.iter().filter_map(longest).sum::<usize>() > LONGEST_TEXT {
+            fail!("too_large", "Text can be at most {} bytes long", thousands(LONGEST_TEXT); "Check for a loop that keeps adding text to itself.");
+        }
         let texts = (0..length).map(|row| parts.iter().map(|part| spell(part, row)).collect::<Option<String>>());
         Ok(Vector::new(texts.collect::<crate::data::Texts>(), shape))
     }

@@ -43,10 +43,6 @@ pub(super) fn expressions(statement: &Statement) -> Vec<&Expr> {
     }
 }
 
-pub(super) fn lacks_table(sentence: &Sentence) -> bool {
-    sentence.verb.text.eq_ignore_ascii_case("data") && sentence.table.is_none()
-}
-
 struct Checker<'a> {
     text: &'a str,
     environment: &'a Environment,
@@ -122,7 +118,7 @@ impl<'a> Checker<'a> {
                 let command =
                     commands::find(&sentence.verb.text).ok_or_else(|| self.unknown_command(&sentence.verb))?;
                 bind(command, sentence, &|name| self.runs_others || self.is_bound(name))?;
-                if lacks_table(sentence) {
+                if sentence.lacks_table() {
                     let advice =
                         "Type the column names on the next line, then the rows, then `end` on a line of its own.";
                     return Err(mistake!("unfinished", "This table has no `end`"; "{advice}").at(sentence.span));

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use crate::activity::Job;
 use crate::commands;
 use crate::data::{Column, Frame};
-use crate::diagnostic::{Diagnostic, Result, count};
+use crate::diagnostic::{Diagnostic, Result, count, fail, thousands};
 use crate::report::{Note, Report, Section, group_label};
 use crate::runtime::{Analysis, As, By, Call, Change, Effects, Environment, Finding, Host, Outcome, Subject, bind};
 use crate::syntax::{ClauseKind, Sentence};
+
+/// Each group gets a whole report, which takes some kilobytes.
+const MOST_GROUPS: usize = 100_000;
 
 /// A command's result, and the changes that it asks for.
 pub(super) struct Done {
@@ -34,8 +38,9 @@ pub(super) fn run(sentence: &Sentence, environment: &Environment, effects: &Effe
     let mut skipped: Vec<(String, Diagnostic)> = Vec::new();
     let grouped = turns.iter().any(|turn| !turn.group.is_empty());
     let mut overall = if grouped { effects.take_notes() } else { Vec::new() };
+    let job = grouped.then(|| Job::start(turns.len() as u64));
     for Turn { group, frame, finding } in turns {
-        crate::activity::checkpoint();
+        job.iter().for_each(|job| job.advance(1));
         match (command.run)(&Call { frame, group: &group, finding, ..call.clone() }) {
             Ok(Outcome { mut report, finding, changes: own }) => {
                 report.notes.splice(0..0, effects.take_notes());
@@ -92,6 +97,9 @@ fn data_turns(call: &mut Call) -> Result<Vec<Turn>> {
     let Some((keys, groups)) = (clauses.by == By::EachGroup).then(|| call.groups()).transpose()?.flatten() else {
         return Ok(vec![Turn { group: Vec::new(), frame: call.frame.clone(), finding: None }]);
     };
+    if groups.count() > MOST_GROUPS {
+        fail!(keys[0].span, "too_large", "`by` runs a command for at most {} groups, not {}", thousands(MOST_GROUPS), thousands(groups.count()); "For a row of numbers from each of many groups, use `summarize`.");
+    }
     let frame = call.frame()?;
     let turn = |(at, rows)| {
         let group = keys.iter().zip(&groups.keys).map(|(key, values)| (key.label.clone(), values.gather(&[at])));

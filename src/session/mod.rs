@@ -77,7 +77,7 @@ impl Session {
 
     /// Whether `text` stops inside a typed table.
     pub(crate) fn awaits_rows(text: &str) -> bool {
-        let is_open = |sentence: &Sentence| check::lacks_table(sentence) && sentence.arguments.len() == 1;
+        let is_open = |sentence: &Sentence| sentence.lacks_table() && sentence.arguments.len() == 1;
         let mut open_table = false;
         check::each_sentence(&syntax::parse(Default::default(), text).statements, &mut |sentence| {
             open_table |= is_open(sentence)

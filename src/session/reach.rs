@@ -1,10 +1,12 @@
-//! Works out which columns a script can reach, so that `load` need not parse the others.
+//! Works out which columns a script can reach, so that `load` need not parse the others, and
+//! those that it has finished with need not be kept.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::check::{each_statement, expressions};
 use crate::commands;
-use crate::runtime::{Kind, Reach};
+use crate::runtime::{Effect, Environment, Kind, Reach, Topic, Value};
 use crate::syntax::{ExprKind, Operator, Sentence, Statement};
 
 /// Errs on the side of reading: any doubt makes every column reachable.
@@ -34,6 +36,37 @@ pub(super) fn of(statements: &[Statement]) -> Reach {
         }
     });
     if everything { Reach::Everything } else { Reach::Named(names) }
+}
+
+/// For each statement, the names that the script has finished with once it has run. Only a statement
+/// that shapes data is ever finished with a name: a model, for one, goes on using its columns.
+pub(super) fn spent(statements: &[Statement]) -> Vec<HashSet<String>> {
+    let mut last_uses: HashMap<String, usize> = HashMap::new();
+    for (at, statement) in statements.iter().enumerate() {
+        let Reach::Named(names) = of(std::slice::from_ref(statement)) else { return Vec::new() };
+        let shapes_data = matches!(statement, Statement::Command(sentence)
+            if commands::find(&sentence.verb.text).is_some_and(|command| command.topic == Topic::Data && command.effect == Effect::Shapes));
+        for name in names {
+            let last = last_uses.entry(name).or_default();
+            *last = if shapes_data { at.max(*last) } else { usize::MAX };
+        }
+    }
+    let mut spent = vec![HashSet::new(); statements.len()];
+    last_uses.into_iter().filter(|(_, at)| *at < usize::MAX).for_each(|(name, at)| _ = spent[at].insert(name));
+    spent
+}
+
+/// Makes large columns with these names unread ones.
+pub(super) fn release(environment: &mut Environment, names: &HashSet<String>) {
+    for value in environment.names.values_mut() {
+        let Value::Data(data) = value else { continue };
+        if data.len() > crate::parallel::LIGHT_ROWS {
+            let data = Arc::make_mut(data);
+            data.unread.extend(
+                data.columns.extract_if(.., |name, _| names.contains(&name.to_lowercase())).map(|(name, _)| name),
+            );
+        }
+    }
 }
 
 fn reads_unnamed(sentence: &Sentence) -> bool {

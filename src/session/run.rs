@@ -1,6 +1,6 @@
 //! Runs statements: commands, blocks and other scripts.
 
-use super::{Output, Session, commit, dispatch, journal};
+use super::{Output, Session, commit, dispatch, journal, reach};
 use crate::diagnostic::{At, Result, Source, fail};
 use crate::runtime::{Change, Effects, Host, Reach, Scope, Shape, Undo, Value, Vector};
 use crate::syntax::{Expr, ExprKind, Name, Operator, Sentence, Statement};
@@ -26,13 +26,20 @@ impl<'a> Run<'a> {
     }
 
     pub fn script(&mut self, statements: &[Statement], is_journalled: bool) -> Result<()> {
-        for statement in statements {
+        let is_narrowed = matches!(self.reach, Reach::Named(_)) && !self.session.environment.undo.is_kept;
+        let spent = if is_narrowed { reach::spent(statements) } else { Vec::new() };
+        for (at, statement) in statements.iter().enumerate() {
             let (span, before) =
                 (statement.span(), Undo::before(&self.session.environment).filter(|_| self.loops == 0));
             self.all_or_nothing(statement)?;
             let Session { environment, sources, journal, .. } = &mut *self.session;
             let source = sources.get(span.source);
             Undo::after(environment, before, &source.text[span.start..span.end]);
+            spent
+                .get(at)
+                .filter(|names| !names.is_empty())
+                .into_iter()
+                .for_each(|names| reach::release(environment, names));
             journal.extend(is_journalled.then(|| journal::entry(statement, source)).flatten());
         }
         Ok(())

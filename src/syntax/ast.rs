@@ -236,6 +236,10 @@ impl Expr {
 }
 
 impl Sentence {
+    pub fn lacks_table(&self) -> bool {
+        self.verb.text.eq_ignore_ascii_case("data") && self.table.is_none()
+    }
+
     pub fn clause(&self, kind: ClauseKind) -> Option<&Clause> {
         self.clauses.iter().find(|clause| clause.kind == kind)
     }

@@ -36,13 +36,24 @@ struct OpenBlock {
 struct Assembly {
     script: Script,
     open: Vec<OpenBlock>,
+    /// How many `data` statements have no `end`.
+    open_tables: usize,
 }
+
+/// Each mistake can cost a search to the end of the text.
+const MOST_MISTAKES: usize = 30;
 
 /// Parses all that can be parsed. Spans count from the start of `text`.
 pub fn parse(source: SourceId, text: &str) -> Script {
     let mut assembly = Assembly::default();
     let mut offset = 0;
     while offset < text.len() {
+        if assembly.script.unparsed.len() + assembly.open_tables >= MOST_MISTAKES {
+            let mistake = mistake!("syntax", "After {MOST_MISTAKES} mistakes, the rest is not read"; "Mend those above. If this is data, read it with `load`.");
+            let mistake = mistake.at(Span { source, start: offset, end: offset });
+            assembly.script.unparsed.push(Unparsed { mistake, verb: None, unfinished: false });
+            return assembly.script;
+        }
         let builder = Builder::new(source, offset);
         match Grammar::parse(Rule::statement, &text[offset..]) {
             Ok(pairs) => {
@@ -136,7 +147,11 @@ impl Assembly {
                     Definition { name: builder.name(&name), parameters, body: builder.inside(line)?, span };
                 self.push(Statement::Function(Arc::new(definition)));
             }
-            _ => self.push(Statement::Command(sentence(builder, line)?)),
+            _ => {
+                let sentence = sentence(builder, line)?;
+                self.open_tables += usize::from(sentence.lacks_table());
+                self.push(Statement::Command(sentence));
+            }
         }
         Ok(())
     }

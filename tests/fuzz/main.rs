@@ -108,7 +108,7 @@ fn scripts() {
             "plot venn",
             "undo",
         ];
-        script.extend((0..2).map(|_| sequels.choose(random).unwrap().to_string()));
+        script.extend((0..random.random_range(0..3)).map(|_| sequels.choose(random).unwrap().to_string()));
         let calls: [&[&str]; 8] =
             [&[], &[], &[], &["--plain"], &["--format", "json"], &["-o", "a.html"], &["-o", "a.tex"], &["check"]];
         (

@@ -121,6 +121,9 @@ impl House<'_> {
             if let Some(texts) = field.cells.as_texts().filter(|_| ["term", "column", "item"].contains(&&*field.key)) {
                 field.cells = texts.map_words(|name| Some(self.labels.term(name))).into();
             }
+            if let Some(texts) = field.cells.as_texts().filter(|_| ["check", "verdict"].contains(&&*field.key)) {
+                field.cells = texts.map_words(|key| Some(key.replace('_', " "))).into();
+            }
             field.heading = match &field.heading.plain(0)[..] {
                 "Mean" => prose!("*M*"),
                 "Median" => prose!("*Mdn*"),

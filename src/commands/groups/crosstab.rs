@@ -56,7 +56,7 @@ impl Counts {
         );
         let (height, width) = (down.level_count(), across.level_count());
         if height.min(width) < 2 || height * width > MOST_CELLS {
-            fail!("wrong_groups", "`{}` has {} and `{}` has {width}", first.label, count(height, "value"), second.label; "Each needs at least 2, and the table at most a million cells. Group numbers with cut().");
+            fail!("wrong_groups", "`{}` has {} and `{}` has {}", first.label, count(height, "value"), second.label, count(width, "value"); "Each needs at least 2, and the table at most a million cells. Group numbers with cut().");
         }
         let mut observed = vec![0.0; height * width];
         (0..rows.len()).for_each(|row| {

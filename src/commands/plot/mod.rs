@@ -43,7 +43,7 @@ const TITLE: Parameter<String> = Parameter::text("title", "The title");
 const X_LABEL: Parameter<String> = Parameter::text("xlabel", "The label of the horizontal axis");
 const Y_LABEL: Parameter<String> = Parameter::text("ylabel", "The label of the vertical axis");
 
-const SCATTER_OPTIONS: &[Spec] = &[
+const OPTIONS: &[Spec] = &[
     scatter::LINE.spec,
     scatter::DEGREE.spec,
     scatter::BANDS.spec,
@@ -51,7 +51,14 @@ const SCATTER_OPTIONS: &[Spec] = &[
     scatter::MEANS.spec,
     scatter::RANGE.spec,
     LEVEL.spec,
+    distribution::BINS.spec,
+    FILE.spec,
+    TITLE.spec,
+    X_LABEL.spec,
+    Y_LABEL.spec,
 ];
+/// Those as far as `ci`.
+const SCATTER_OPTIONS: &[Spec] = OPTIONS.split_at(7).0;
 
 pub static COMMAND: Command = Command {
     name: "plot",
@@ -75,20 +82,7 @@ pub static COMMAND: Command = Command {
     usage: "y ~ x, or plot KIND COLUMNS, or plot MODELS",
     arguments: &[WHAT.spec],
     words: || Kind::WORDS.into(),
-    options: &[
-        scatter::LINE.spec,
-        scatter::DEGREE.spec,
-        scatter::BANDS.spec,
-        scatter::RESIDUALS.spec,
-        scatter::MEANS.spec,
-        scatter::RANGE.spec,
-        LEVEL.spec,
-        distribution::BINS.spec,
-        FILE.spec,
-        TITLE.spec,
-        X_LABEL.spec,
-        Y_LABEL.spec,
-    ],
+    options: OPTIONS,
     clauses: Clauses { by: By::Own, ..Clauses::ANALYSIS },
     method: "Of columns there are `scatter`, `histogram`, `box`, `qq`, `detrended`, `pp`, `matrix` (up to 6 columns) and `heatmap` (up to 32). Of a model there are \
         `residuals`, `pp`, `venn`, `coefficients` and `interaction`. A model that was fitted with `by` gets one for each group, in numbered files. Naming models draws their lines over the data. `by` colours a scatterplot's \

@@ -322,6 +322,7 @@ impl Values {
         match (&mut *self, more) {
             (Values::Numbers(numbers, extent), Values::Numbers(more, measured)) => {
                 if numbers.len() + more.len() > numbers.capacity() {
+                    crate::activity::require_room::<f64>(expected);
                     numbers.reserve(expected.saturating_sub(numbers.len()));
                 }
                 numbers.extend_from_slice(more);

@@ -107,10 +107,6 @@ impl Design {
         self.rows.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     pub fn width(&self) -> usize {
         self.terms.iter().map(Term::width).fold(1, usize::saturating_add)
     }

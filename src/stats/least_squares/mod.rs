@@ -11,6 +11,7 @@ mod fit;
 pub mod robust;
 mod rowwise;
 pub mod selection;
+mod subset_search;
 pub mod subsets;
 mod sweep;
 

@@ -7,7 +7,7 @@ pub use pairs::{Correlations, Method, Pair};
 
 use super::describe::COLUMNS;
 use crate::commands::options::{LEVEL, TAIL};
-use crate::diagnostic::{Result, count, fail};
+use crate::diagnostic::{Result, count, fail, thousands};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Topic, Variable, choice};
 
 choice!(
@@ -31,6 +31,9 @@ const MISSING: Parameter<Missing> =
 const ADJUST: Parameter<Adjust> = Parameter::choice("adjust", "Corrects p for the number of pairs").or("none");
 const R: Parameter<f64> = Parameter::number("r", "A correlation from a paper, to test without its data");
 const N: Parameter<usize> = Parameter::whole("n", 3, 1_000_000_000_000, "The sample size that goes with r");
+
+/// That many make 8 million pairs.
+const MOST_COLUMNS: usize = 4000;
 
 pub static COMMAND: Command = Command {
     name: "correlate",
@@ -93,6 +96,9 @@ fn from_data(call: &Call, test: pairs::Test) -> Result<Correlations> {
     let mut variables = call.columns_or_numbers(&COLUMNS)?;
     if !call.has(&COLUMNS) {
         variables.retain(|variable| controls.iter().all(|control| control.label != variable.label));
+    }
+    if variables.len() > MOST_COLUMNS {
+        fail!("too_large", "At most {} columns can be correlated at once, not {}", thousands(MOST_COLUMNS), thousands(variables.len()); "Name fewer, as in: correlate q1..q50");
     }
     let mut seen = std::collections::HashSet::new();
     if let Some(twice) = variables.iter().chain(&controls).find(|variable| !seen.insert(&variable.label)) {
