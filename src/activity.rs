@@ -18,7 +18,8 @@ pub struct Activity {
     interrupted: AtomicBool,
 }
 
-enum Stop {
+/// What a statement unwinds with. Code that catches panics must pass it on.
+pub(crate) enum Stop {
     Interrupted,
     OutOfMemory,
 }

@@ -253,8 +253,28 @@ fn files_from_other_programs_lose_nothing_in_silence() {
     assert_eq!(last_in(&files, "load \"merged.ods\"\nprint group")["values"], json!([["A", "A", "B"]]));
     assert_eq!(last_in(&files, "load \"uncomputed.xlsx\"")["notes"][0]["code"], "uncomputed_formulas");
     assert_eq!(last_in(&files, "load \"uncomputed.xlsx\"\nprint sum(a)")["values"], json!([3]));
+    let awkward = last_in(&files, "load \"awkward.parquet\"\nprint id, x == .1, word");
+    assert_eq!(
+        awkward["values"],
+        json!([["1000000000000000000", "1000000000000000001"], [true, false], ["café crème", "tea"]])
+    );
     fs::copy(files.join("text-labels.sav"), folder.path().join("a.sav")).unwrap();
     last_in(folder.path(), "load \"a.sav\"\nsave \"b.parquet\"\nload \"b.parquet\"\nsave \"c.sav\"");
     let saved = ambers::scan_sav(folder.path().join("c.sav")).unwrap();
     assert!(saved.metadata().value_labels("sex").unwrap().values().eq(["Female", "Male"]));
+}
+
+#[test]
+fn formulas_that_were_never_worked_out_are_not_zeros() {
+    let (folder, mut book) = (tempfile::tempdir().unwrap(), rust_xlsxwriter::Workbook::new());
+    let sheet = book.add_worksheet().write_row(0, 0, ["a", "b"]).unwrap();
+    sheet
+        .write_column(1, 0, [1, 2])
+        .unwrap()
+        .write_formula(1, 1, "=A2*2")
+        .unwrap()
+        .write_formula(2, 1, "=A3*2")
+        .unwrap();
+    book.save(folder.path().join("a.xlsx")).unwrap();
+    assert_eq!(run_in(folder.path(), "load \"a.xlsx\"\nprint mean(b)").1.unwrap().code, "wrong_type");
 }

@@ -108,3 +108,14 @@ fn a_wide_model_has_the_digits_of_an_extended_one() {
     };
     assert_close(&fit(""), &fit(" + I(2 * x1)"), 1e-10);
 }
+
+#[test]
+fn backward_selection_sees_what_a_nested_category_was_hiding() {
+    let data = "simulate n=60\ncompute class = row() % 6, school = class % 2, y = class + random_normal()\ncategory class school\n";
+    let r2 = |fit: &str| column(&last(&format!("{data}regress y ~ {fit}")), "summary", "r2");
+    assert_close(&r2("school + class method=backward"), &r2("class"), 1e-12);
+    assert_eq!(
+        column(&last(&format!("{data}regress y ~ school + class method=backward")), "coefficients", "b").len(),
+        6
+    );
+}

@@ -63,6 +63,7 @@ fn tab_completes_and_the_prompt_follows_the_data() {
     terminal.wait_for("penguins [344×8]> ");
     terminal.enter("filt\tspec\t == \"G\t");
     terminal.wait_for("penguins [124×8]> ");
+    assert!(terminal.enter("print max(bill_len)\x1b[D\x1b[D\x1b[D\t").contains("59.6"));
     assert!(terminal.enter("undo").contains("Took back `filter species == \"Gentoo\"`"));
     terminal.wait_for("penguins [344×8]> ");
 }
@@ -131,6 +132,7 @@ fn a_lesson_judges_results_and_can_be_resumed() {
     assert!(terminal.enter("hint").contains("press Enter"));
     assert!(terminal.enter("SHOW").contains("That is right"));
     assert!(terminal.enter("plot femur ~ humerus").contains("not yet"));
+    terminal.enter("drop femur");
     assert!(terminal.enter("skip").contains("Task 3 of"));
     terminal.quit();
     let mut terminal = Terminal::open(folder.path(), &["learn"], "Task 3 of");

@@ -14,6 +14,7 @@ fn undo_goes_back_one_change_at_a_time_and_keeps_results() {
     };
     assert_eq!([0, 1, 2].map(after), [json!([13, 36.9, 13]), json!([13, 33.9, 13]), json!([32, 33.9, 13])]);
     assert_eq!(support::run_in(&root(), "example voice\nundo\nundo").1.unwrap().code, "nothing_to_undo");
+    assert_eq!(support::run_in(&root(), "example voice\nif true\ndrop height\nundo\nend").1.unwrap().line, 4);
     assert!(Session::new().check(Source::new("test", "example voice\ndrop height\nundo\ndescribe height")).is_empty());
 }
 

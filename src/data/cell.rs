@@ -54,3 +54,12 @@ pub fn write_exact(out: &mut Vec<u8>, value: f64) {
     let text = buffer.format_finite(value);
     out.extend(text.strip_suffix(".0").unwrap_or(text).as_bytes());
 }
+
+/// The number that a 32-bit one is shown as, so that a stored 0.1 still equals 0.1.
+pub fn widened(value: f32) -> f64 {
+    let has_fraction = value.is_finite() && value.fract() != 0.0;
+    has_fraction
+        .then(|| fast_float2::parse(zmij::Buffer::new().format_finite(value)).ok())
+        .flatten()
+        .unwrap_or(value.into())
+}

@@ -9,7 +9,7 @@ mod number_format;
 mod rows;
 mod values;
 
-pub use cell::{Cell, readable, write_exact};
+pub use cell::{Cell, readable, widened, write_exact};
 pub use column::{Column, Doubt, Role};
 pub use dataset::{Dataset, Frame};
 pub use groups::{Factor, Groups};

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::types::{Float32Type, Float64Type, Int64Type};
 use arrow_array::{Array, ArrayRef, Date32Array, Float64Array, StringArray, TimestampMicrosecondArray};
 use arrow_cast::cast;
 use arrow_schema::{ArrowError, DataType, TimeUnit};
 
 use super::cells;
-use crate::data::{Column, Extent, Texts, Values, dates};
+use crate::data::{Column, Extent, Texts, Values, dates, widened};
 
 /// Gathers one column from its arrays.
 #[derive(Default)]
@@ -17,8 +17,9 @@ pub(super) struct Gatherer {
     numbers: Vec<f64>,
     others: Option<Column>,
     pub infinities: usize,
-    /// Whether whole numbers were too long to hold exactly.
-    pub rounded: bool,
+    /// Whether whole numbers are too long to hold exactly, and so are gathered as text.
+    is_spelt: bool,
+    expected_rows: usize,
     /// What was done to times, to follow the column's name.
     conversion: Option<&'static str>,
 }
@@ -26,7 +27,7 @@ pub(super) struct Gatherer {
 impl Gatherer {
     pub fn with_capacity(rows: usize) -> Self {
         // The count comes from the file, which may be damaged.
-        Gatherer { numbers: Vec::with_capacity(rows.min(1 << 26)), ..Gatherer::default() }
+        Gatherer { expected_rows: rows.min(1 << 26), ..Gatherer::default() }
     }
 
     pub fn can_read(kind: &DataType) -> bool {
@@ -62,8 +63,19 @@ impl Gatherer {
                 self.conversion = Some("in seconds");
                 wholes(&|time| time / ticks(unit))?.into()
             }
-            kind if kind.is_numeric() || matches!(kind, DataType::Boolean | DataType::Null) => {
+            kind if !self.is_spelt && (kind.is_numeric() || matches!(kind, DataType::Boolean | DataType::Null)) => {
                 return self.add_numbers(array);
+            }
+            DataType::Binary | DataType::LargeBinary | DataType::BinaryView => {
+                let spelt = |bytes: &[u8]| {
+                    Some(cells::trim(&super::decode(bytes, None).0).to_string()).filter(|text| !text.is_empty())
+                };
+                cast(array, &DataType::Binary)?
+                    .as_binary::<i32>()
+                    .iter()
+                    .map(|bytes| spelt(bytes?))
+                    .collect::<Texts>()
+                    .into()
             }
             _ => cast(array, &DataType::Utf8)?
                 .as_string::<i32>()
@@ -82,7 +94,14 @@ impl Gatherer {
     fn add_numbers(&mut self, array: &dyn Array) -> Result<(), ArrowError> {
         let converted = cast(array, &DataType::Float64)?;
         let (floats, start) = (converted.as_primitive::<Float64Type>(), self.numbers.len());
-        self.numbers.extend_from_slice(floats.values());
+        if start == 0 {
+            crate::activity::require_room::<f64>(self.expected_rows);
+            self.numbers.reserve(self.expected_rows);
+        }
+        match array.as_primitive_opt::<Float32Type>() {
+            Some(narrow) => self.numbers.extend(narrow.values().iter().copied().map(widened)),
+            None => self.numbers.extend_from_slice(floats.values()),
+        }
         let added = &mut self.numbers[start..];
         floats
             .nulls()
@@ -92,7 +111,19 @@ impl Gatherer {
             .for_each(|(_, at): (_, usize)| added[at] = f64::NAN);
         let extent = Extent::of(added);
         let largest = if extent.missing < added.len() { extent.max.max(-extent.min) } else { 0.0 };
-        self.rounded |= array.data_type().is_integer() && largest > 9_007_199_254_740_992.0;
+        let is_whole = array.data_type().is_integer()
+            || matches!(
+                array.data_type(),
+                DataType::Decimal64(_, 0) | DataType::Decimal128(_, 0) | DataType::Decimal256(_, 0)
+            );
+        if is_whole && largest >= 9_007_199_254_740_992.0 {
+            let so_far: Texts = std::mem::take(&mut self.numbers)[..start]
+                .iter()
+                .map(|value| (!value.is_nan()).then(|| value.to_string()))
+                .collect();
+            (self.others, self.is_spelt) = (Some(so_far.into()), true);
+            return self.add(array);
+        }
         for value in added
             .iter_mut()
             .take(if largest.is_infinite() { usize::MAX } else { 0 })
@@ -111,13 +142,11 @@ impl Gatherer {
                 format!("`{name}` has {}, now missing.", crate::diagnostic::count(self.infinities, "infinite value")),
             );
         }
-        if self.rounded {
-            account.warn(
-                "long_number",
-                format!("`{name}` has whole numbers of more than 15 digits, whose last digits are rounded."),
-            );
+        let column = self.others.unwrap_or_else(|| self.numbers.into());
+        match column.as_texts().filter(|_| self.is_spelt) {
+            Some(texts) => super::typing::Typing::new(&Default::default(), [], false).column(name, texts, account),
+            None => column,
         }
-        self.others.unwrap_or_else(|| self.numbers.into())
     }
 }
 

@@ -81,9 +81,10 @@ fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     GUARDED.fetch_add(1, Ordering::Relaxed);
     let done = catch_unwind(AssertUnwindSafe(work));
     GUARDED.fetch_sub(1, Ordering::Relaxed);
-    // An interruption unwinds too, and is no fault.
-    crate::activity::checkpoint();
-    done.ok()
+    match done {
+        Err(cause) if cause.is::<crate::activity::Stop>() => std::panic::resume_unwind(cause),
+        done => done.ok(),
+    }
 }
 
 fn ending(path: &Path) -> String {

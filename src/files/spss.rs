@@ -51,6 +51,9 @@ pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Res
         ))
         .into());
     }
+    if promised.is_none() {
+        account.decide("to its end, since it does not say how many rows it should have");
+    }
     if let Some(weight) = &metadata.weight_variable {
         account.warn(
             "file_weights",

@@ -10,7 +10,7 @@ use dta::stata::temporal::TemporalKind;
 
 use super::{Account, Failed, Request, assemble, cells};
 use crate::activity::Job;
-use crate::data::{Column, Dataset, Texts, Values, WordSet, dates};
+use crate::data::{Column, Dataset, Texts, Values, WordSet, dates, widened};
 
 const DAYS_FROM_1960_TO_1970: f64 = 3653.0;
 
@@ -48,7 +48,7 @@ pub(super) fn read(path: &Path, request: &Request, _: &mut Account) -> Result<Da
                 Value::Int(value) => column.numbers.push(value.present().map_or(f64::NAN, f64::from)),
                 Value::Long(value) => column.numbers.push(value.present().map_or(f64::NAN, f64::from)),
                 Value::Float(value) => {
-                    column.numbers.push(value.present().filter(|value| value.is_finite()).map_or(f64::NAN, f64::from))
+                    column.numbers.push(value.present().filter(|value| value.is_finite()).map_or(f64::NAN, widened))
                 }
                 Value::Double(value) => {
                     column.numbers.push(value.present().filter(|value| value.is_finite()).unwrap_or(f64::NAN))

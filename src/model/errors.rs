@@ -12,8 +12,8 @@ use crate::stats::least_squares::robust::{Units, bootstrap, covariance, percenti
 
 /// What is asked for.
 pub struct ErrorRequest<'a> {
-    /// The number in HC0 to HC3.
-    pub consistent: Option<u8>,
+    /// From 0 to 3.
+    pub hc_number: Option<u8>,
     pub reps: Option<usize>,
     pub cluster: Option<&'a Variable>,
 }
@@ -93,8 +93,7 @@ pub fn check_draws(scope: Scope, usable: usize, reps: usize) -> Result<()> {
 
 impl Linear {
     pub fn estimate_errors(&mut self, scope: Scope, request: &ErrorRequest) -> Result<()> {
-        if self.fit.is_perfect()
-            || (request.consistent.is_none() && request.reps.is_none() && request.cluster.is_none())
+        if self.fit.is_perfect() || (request.hc_number.is_none() && request.reps.is_none() && request.cluster.is_none())
         {
             return Ok(());
         }
@@ -124,7 +123,7 @@ impl Linear {
             )),
             _ => Errors::Sandwich(prose!(
                 "Standard errors allow for unequal variances (HC{}).",
-                usize::from(request.consistent.unwrap_or(0))
+                usize::from(request.hc_number.unwrap_or(0))
             )),
         };
         (self.earlier_blocks, self.clusters) = (blocks, clusters);
@@ -189,7 +188,7 @@ fn adjust(
             (covariance(&draws, fit.products.precision), Some(draws))
         }
         (None, Some(clusters)) => (fit.clustered(&design, &clusters.codes, clusters.level_count()), None),
-        (None, None) => (fit.sandwich(&design, squared_scores(sample, fit, request.consistent.unwrap_or(0))?), None),
+        (None, None) => (fit.sandwich(&design, squared_scores(sample, fit, request.hc_number.unwrap_or(0))?), None),
     };
     fit.set_covariance(matrix, df);
     Ok(draws)

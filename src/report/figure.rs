@@ -146,6 +146,13 @@ impl Figure {
         self
     }
 
+    /// Its title, labels and names.
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        let axes = self.panels.iter().flat_map(|panel| [&panel.x, &panel.y]);
+        let names = axes.clone().flat_map(|axis| if let Ticks::Names(names) = &axis.ticks { &names[..] } else { &[] });
+        axes.map(|axis| &axis.label).chain(names).chain(self.legend.iter().map(|(name, _)| name)).chain([&self.title])
+    }
+
     /// Panels along each side.
     pub fn side(&self) -> usize {
         self.panels.len().isqrt()

@@ -239,7 +239,12 @@ impl Scope<'_> {
     }
 
     fn index(self, base: &Expr, picks: &Expr) -> Result<Vector> {
-        let positions = self.vector(picks)?;
+        let positions = self.vector(picks).map_err(|mistake| match picks.name() {
+            Some(word) if self.evaluate_for_row(base, Some(word)).is_ok_and(|base| fields::has_row(&base, word)) => {
+                mistake.help("A row's label goes in quotes.").correct(picks.span, format!("\"{word}\""))
+            }
+            _ => mistake,
+        })?;
         let label = positions.column.as_texts().filter(|texts| !texts.codes.is_empty()).and_then(|texts| texts.get(0));
         let values = Self::as_vector(self.evaluate_for_row(base, label)?, base)?;
         fields::index(&values, &base.to_string(), &positions, picks.span)

@@ -89,6 +89,10 @@ fn rows_labelled(table: &Dataset, label: &str) -> Vec<u32> {
     search(&|text| text == label).or_else(|| search(&|text| text.eq_ignore_ascii_case(label))).unwrap_or_default()
 }
 
+pub(super) fn has_row(value: &Value, label: &str) -> bool {
+    matches!(value, Value::Vector(Vector { table: Some(table), .. }) if !rows_labelled(table, label).is_empty())
+}
+
 /// Picks from `base` by positions from 1, by a row's label, or by a condition.
 pub(super) fn index(base: &Vector, owner: &str, picks: &Vector, span: Span) -> Result<Vector> {
     let length = base.column.len();

@@ -41,3 +41,16 @@ pub fn statement(word: &str) -> Option<&'static str> {
         _ => None,
     }
 }
+
+/// What to do in place of an SPSS command whose first word is one of ours.
+pub fn phrase(first: &str, second: &str) -> Option<&'static str> {
+    match [first, second].map(str::to_lowercase).each_ref().map(String::as_str) {
+        ["select", "if"] => Some("Keep rows with: filter age > 18. For one command only, end it with: where age > 18"),
+        ["missing", "values"] => Some("It is written: missing age codes=[99]"),
+        ["logistic", "regression"] => Some("It is written: logistic y ~ x1 + x2"),
+        ["sort", "cases"] => Some("It is written: sort age"),
+        ["split", "file"] => Some("End each command with the groups, as in: describe age by sex"),
+        ["rename", "variables"] => Some("It is written: rename new = old"),
+        _ => None,
+    }
+}

@@ -2,21 +2,23 @@
 
 use std::path::{Component, Path, PathBuf};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Entry {
     pub text: String,
     /// Where its relative paths start, and where in the text each of them does.
     pub folder: PathBuf,
     pub paths: Vec<usize>,
+    /// Whether it works a path out, which then cannot be made to start elsewhere.
+    pub computes_path: bool,
 }
 
 impl Entry {
     /// Its text for a script in `folder`, so that its paths still lead to the same files.
-    pub fn text_in(&self, folder: &Path) -> String {
+    pub fn text_in(&self, folder: &Path) -> Option<String> {
         let mut text = self.text.clone();
         let way = way_between(folder, &self.folder);
         self.paths.iter().rev().for_each(|&at| text.insert_str(at, &way));
-        text
+        (way.is_empty() || !self.computes_path).then_some(text)
     }
 }
 

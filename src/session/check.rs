@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::commands;
 use crate::diagnostic::{Diagnostic, Result, mistake};
-use crate::runtime::{Environment, Value, bind, functions};
+use crate::runtime::{Environment, Value, bind, foreign, functions};
 use crate::syntax::{ClauseKind, Expr, ExprKind, Name, Script, Sentence, Statement, Unparsed};
 
 /// Calls `visit` on each statement, those inside blocks too.
@@ -100,6 +100,15 @@ impl<'a> Checker<'a> {
         )
     }
 
+    /// A better account of `mistake`, if the statement that starts with `verb` is SPSS's.
+    fn unless_foreign(&self, verb: &Name, mistake: Diagnostic) -> Diagnostic {
+        let rest = &self.text[verb.span.end..];
+        let second = rest.trim_start_matches(' ').split(char::is_whitespace).next().unwrap_or_default();
+        foreign::phrase(&verb.text, second).map_or(mistake, |advice| {
+            mistake!("unknown_command", "`{} {second}` is SPSS's way to say it", verb.text; "{advice}").at(verb.span)
+        })
+    }
+
     fn explain(&self, unparsed: &Unparsed) -> Diagnostic {
         match &unparsed.verb {
             Some(verb)
@@ -108,7 +117,8 @@ impl<'a> Checker<'a> {
             {
                 self.unknown_command(verb)
             }
-            _ => unparsed.mistake.clone(),
+            Some(verb) => self.unless_foreign(verb, unparsed.mistake.clone()),
+            None => unparsed.mistake.clone(),
         }
     }
 
@@ -117,7 +127,8 @@ impl<'a> Checker<'a> {
             Statement::Command(sentence) => {
                 let command =
                     commands::find(&sentence.verb.text).ok_or_else(|| self.unknown_command(&sentence.verb))?;
-                bind(command, sentence, &|name| self.runs_others || self.is_bound(name))?;
+                bind(command, sentence, &|name| self.runs_others || self.is_bound(name))
+                    .map_err(|mistake| self.unless_foreign(&sentence.verb, mistake))?;
                 if sentence.lacks_table() {
                     let advice =
                         "Type the column names on the next line, then the rows, then `end` on a line of its own.";

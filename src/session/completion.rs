@@ -6,7 +6,7 @@ use crate::commands;
 use crate::data::{Cell, Dataset, Factor, Frame};
 use crate::diagnostic::Span;
 use crate::model::Model;
-use crate::runtime::{Command, Effects, Environment, Finding, Kind, Scope, Spec, Subject, Value, functions};
+use crate::runtime::{Command, Effects, Environment, Finding, Kind, Scope, Spec, Subject, Topic, Value, functions};
 use crate::syntax::{ClauseKind, Cursor, QUOTES, spell_name};
 
 /// A column with more levels than this holds names or measurements, which nobody looks up.
@@ -22,6 +22,11 @@ fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     words.into_iter().map(String::from).collect()
 }
 
+/// A word as it is matched: in lower case, and without what opens it.
+fn bare(word: &str) -> String {
+    word.trim_start_matches(QUOTES).replacen(".`", ".", 1).to_lowercase()
+}
+
 impl<'a> Typing<'a> {
     /// `text` ends at the cursor.
     pub fn new(environment: &'a Environment, text: &'a str) -> Self {
@@ -35,7 +40,6 @@ impl<'a> Typing<'a> {
     }
 
     pub fn completions(&self) -> Vec<String> {
-        let bare = |word: &str| word.trim_start_matches(QUOTES).replacen(".`", ".", 1).to_lowercase();
         let (word, typed) = (self.word(), bare(self.word()));
         let is_text = |word: &str| word.starts_with(['"', '\'']);
         let fits = |candidate: &String| {
@@ -153,7 +157,15 @@ impl<'a> Typing<'a> {
             self.environment.names_where(wanted).into_iter().map(spell_name).collect::<Vec<_>>()
         };
         match kind {
-            Kind::Path => files(self.word().trim_start_matches(QUOTES)),
+            Kind::Path => {
+                let is_for_data = self.command.is_some_and(|command| command.topic == Topic::Data);
+                let suits = |path: &Path| {
+                    !is_for_data
+                        || crate::files::is_data_file(path)
+                        || path.extension().is_none_or(|ending| ending == "txt")
+                };
+                files(self.word().trim_start_matches(QUOTES), suits)
+            }
             Kind::Dataset => names(|value| matches!(value, Value::Data(_))),
             Kind::Results => names(|value| matches!(value, Value::Result(_))),
             Kind::Column | Kind::Columns | Kind::Formula | Kind::Expression | Kind::Expressions => {
@@ -163,9 +175,10 @@ impl<'a> Typing<'a> {
                 if !self.word().is_empty() || found.is_empty() {
                     found.extend(names(|value| matches!(value, Value::Vector(_) | Value::Result(_))));
                 }
-                if !self.word().is_empty()
-                    && !found.iter().any(|name| kind != Kind::Expressions && name.starts_with(self.word()))
-                {
+                // Where a column is wanted, functions must not stop one from being completed.
+                let wants_columns =
+                    kind != Kind::Expressions && found.iter().any(|name| bare(name).starts_with(&bare(self.word())));
+                if !self.word().is_empty() && !wants_columns {
                     let own = names(|value| matches!(value, Value::Function(_)));
                     found.extend(
                         owned(functions::all().map(|function| function.name))
@@ -242,14 +255,18 @@ impl<'a> Typing<'a> {
 }
 
 /// The files and folders beside the path that has been typed. A folder's quote stays open.
-fn files(typed: &str) -> Vec<String> {
+fn files(typed: &str, suits: impl Fn(&Path) -> bool) -> Vec<String> {
     let (folder, start) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |at| at + 1));
     let entries = crate::files::locate(Path::new("."), folder).read_dir().into_iter().flatten().flatten();
     let typed_in_full = |entry: std::fs::DirEntry| {
         let name =
             entry.file_name().into_string().ok().filter(|name| !name.starts_with('.') || start.starts_with('.'))?;
         let path = Cell::Text(&format!("{folder}{name}")).quoted();
-        Some(if entry.path().is_dir() { format!("{}/", &path[..path.len() - 1]) } else { path })
+        if entry.path().is_dir() {
+            Some(format!("{}/", &path[..path.len() - 1]))
+        } else {
+            suits(&entry.path()).then_some(path)
+        }
     };
     let mut found: Vec<String> = entries.filter_map(typed_in_full).collect();
     found.sort();

@@ -28,6 +28,8 @@ pub struct Session {
     journal: Vec<Entry>,
 }
 
+pub(crate) struct Milestone(Environment, usize);
+
 impl Session {
     /// A session with no data in it.
     pub fn new() -> Self {
@@ -91,11 +93,7 @@ impl Session {
         let number = value.parse::<f64>().ok().filter(|number| number.is_finite()).map(Vector::number);
         let bare = truth.or(number);
         let typed = if bare.is_some() { value.into() } else { crate::data::Cell::Text(value).quoted() };
-        self.journal.push(Entry {
-            text: format!("let {} = {typed}", syntax::spell_name(name)),
-            folder: Default::default(),
-            paths: Vec::new(),
-        });
+        self.journal.push(Entry { text: format!("let {} = {typed}", syntax::spell_name(name)), ..Entry::default() });
         self.environment.names.insert(name.into(), bare.unwrap_or_else(|| Vector::text(value)).into());
     }
 
@@ -114,6 +112,17 @@ impl Session {
         let mut copy =
             Session { environment: self.environment.clone(), sources: self.sources.clone(), ..Session::default() };
         copy.leave_files_alone().map(|()| copy)
+    }
+
+    /// Fixes the present state, so that `undo` goes no further back and [`Session::go_back_to`] can restore it.
+    pub(crate) fn milestone(&mut self) -> Milestone {
+        self.environment.undo = Default::default();
+        Milestone(self.environment.clone(), self.journal.len())
+    }
+
+    pub(crate) fn go_back_to(&mut self, Milestone(environment, entries): &Milestone) {
+        self.environment.clone_from(environment);
+        self.journal.truncate(*entries);
     }
 
     pub(crate) fn environment(&self) -> &Environment {

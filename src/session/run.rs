@@ -16,13 +16,15 @@ pub(super) struct Run<'a> {
     /// How many scripts, and how many loops, the present statement is inside.
     depth: usize,
     loops: usize,
+    /// A block is one change to the data, so nothing inside it can be undone.
+    is_in_block: bool,
     /// How often each statement in a loop has given only warnings.
     warned: std::collections::HashMap<crate::diagnostic::Span, usize>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(session: &'a mut Session, reach: Reach, receive: &'a mut dyn FnMut(Output)) -> Self {
-        Run { session, reach, receive, depth: 0, loops: 0, warned: Default::default() }
+        Run { session, reach, receive, depth: 0, loops: 0, is_in_block: false, warned: Default::default() }
     }
 
     pub fn script(&mut self, statements: &[Statement], is_journalled: bool) -> Result<()> {
@@ -30,7 +32,7 @@ impl<'a> Run<'a> {
         let spent = if is_narrowed { reach::spent(statements) } else { Vec::new() };
         for (at, statement) in statements.iter().enumerate() {
             let (span, before) =
-                (statement.span(), Undo::before(&self.session.environment).filter(|_| self.loops == 0));
+                (statement.span(), Undo::before(&self.session.environment).filter(|_| !self.is_in_block));
             self.all_or_nothing(statement)?;
             let Session { environment, sources, journal, .. } = &mut *self.session;
             let source = sources.get(span.source);
@@ -47,10 +49,13 @@ impl<'a> Run<'a> {
 
     /// A block that fails part of the way through is undone as a whole.
     fn all_or_nothing(&mut self, statement: &Statement) -> Result<()> {
-        let before =
-            matches!(statement, Statement::For { .. } | Statement::If(..)).then(|| self.session.environment.clone());
-        self.statement(statement)
-            .inspect_err(|_| before.into_iter().for_each(|before| self.session.environment = before))
+        if !matches!(statement, Statement::For { .. } | Statement::If(..)) {
+            return self.statement(statement);
+        }
+        let (before, was_in_block) = (self.session.environment.clone(), std::mem::replace(&mut self.is_in_block, true));
+        let ran = self.statement(statement).inspect_err(|_| self.session.environment = before);
+        self.is_in_block = was_in_block;
+        ran
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<()> {
@@ -82,6 +87,9 @@ impl<'a> Run<'a> {
             done.as_mut().ok().and_then(|done| done.changes.pop_if(|change| matches!(change, Change::Run(_))))
         {
             return self.include(script, sentence.quietly);
+        }
+        if self.is_in_block && done.iter().flat_map(|done| &done.changes).any(|change| matches!(change, Change::Undo)) {
+            fail!("syntax", "`undo` cannot be used inside `for` or `if`"; "Put it after the `end`, to take the whole block back. To work on a copy, give a change a name with `as`.");
         }
         done.iter().flat_map(|done| &done.changes).for_each(|change| files.note(change));
         let done = done.and_then(|done| commit::apply(environment, done, files.sandbox.as_ref()));
@@ -121,8 +129,12 @@ impl<'a> Run<'a> {
                 .filter(|output| !output.is_empty())
                 .for_each(&mut *self.receive)
         };
-        let mut inner =
-            Run { depth: self.depth + 1, loops: self.loops, ..Run::new(self.session, Reach::Everything, &mut receive) };
+        let mut inner = Run {
+            depth: self.depth + 1,
+            loops: self.loops,
+            is_in_block: self.is_in_block,
+            ..Run::new(self.session, Reach::Everything, &mut receive)
+        };
         inner.script(&statements, false).inspect_err(|_| inner.session.environment = before)
     }
 

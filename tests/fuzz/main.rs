@@ -1,7 +1,7 @@
 //! Runs the program on damaged scripts and files. It may refuse them, but must not panic, hang, run
 //! out of 4 GB or let an escape code through.
 //!
-//! For a long run: `FUZZ_RUNS=20000 FUZZ_SEED=2 cargo test --release --test fuzz`.
+//! For a long run: `FUZZ_RUNS=20000 FUZZ_SEED=2 cargo test --test fuzz`.
 
 #![cfg(target_os = "linux")]
 

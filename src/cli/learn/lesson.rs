@@ -18,6 +18,8 @@ pub const BUILT_IN: [(&str, &str); 5] = built_in!(
 
 pub struct Lesson {
     pub title: String,
+    /// What a learner's place is kept under: its file, or a built-in one's name.
+    pub key: String,
     pub tasks: Vec<Task>,
     /// What follows the last task.
     pub ending: Vec<Piece>,
@@ -40,9 +42,19 @@ pub struct Task {
     check: Option<Source>,
 }
 
+#[derive(PartialEq)]
+pub enum Verdict {
+    Met,
+    /// With the name that the check could not find.
+    Lacks(String),
+    Differs,
+}
+
 impl Lesson {
     pub fn read(source: &Source) -> Result<Lesson, Box<Failure>> {
-        let mut lesson = Lesson { title: source.name.clone(), tasks: Vec::new(), ending: Vec::new() };
+        let file = source.path.as_ref().and_then(|path| path.canonicalize().ok());
+        let key = file.map_or_else(|| source.name.clone(), |file| file.display().to_string());
+        let mut lesson = Lesson { title: source.name.clone(), key, tasks: Vec::new(), ending: Vec::new() };
         let (mut hints, mut copied) = (Vec::new(), 0);
         for (place, part) in parts(&source.text) {
             let Part::Block(flags, code) = part else { continue };
@@ -76,6 +88,7 @@ impl Lesson {
     }
 
     fn add_prose(&mut self, text: &str, hints: &mut Vec<String>) {
+        let text = text.replace("\nHint:", "\n\nHint:");
         for paragraph in
             text.split("\n\n").map(|paragraph| paragraph.trim_matches('\n')).filter(|text| !text.trim().is_empty())
         {
@@ -94,16 +107,28 @@ impl Lesson {
 impl Task {
     /// Runs the check, or else the answer, on a copy of the learner's session. It must work, and each
     /// number that it gives must be among the learner's `results`.
-    pub fn is_met(&self, session: &Session, results: &[Output]) -> bool {
+    pub fn judge(&self, session: &Session, results: &[Output]) -> Verdict {
         let (judge, mut wanted) = (self.check.as_ref().unwrap_or(&self.answer), Vec::new());
-        let Ok(mut copy) = session.scratch_copy() else { return false };
-        let has_run = copy.run(judge.clone(), |output| wanted.extend(output.all_numbers())).is_ok();
+        let Ok(mut copy) = session.scratch_copy() else { return Verdict::Differs };
+        if let Err(failure) = copy.run(judge.clone(), |output| wanted.extend(output.all_numbers())) {
+            let name = failure.excerpt[failure.underline].split('.').next().unwrap_or_default();
+            return if ["unknown_name", "unknown_column"].contains(&failure.code) {
+                Verdict::Lacks(name.into())
+            } else {
+                Verdict::Differs
+            };
+        }
         let got = crate::stats::sorted(&results.iter().flat_map(Output::all_numbers).collect::<Vec<_>>());
         let is_given = |wanted: &f64| {
-            let slack = 1e-8 * wanted.abs() + 1e-12;
+            // Enough for working from the rounded figures of a table.
+            let slack = 1e-5 * wanted.abs() + 1e-12;
             got.get(got.partition_point(|&number| number < wanted - slack))
                 .is_some_and(|&number| number <= wanted + slack)
         };
-        has_run && wanted.iter().all(is_given) && (self.check.is_some() || !wanted.is_empty())
+        if wanted.iter().all(is_given) && (self.check.is_some() || !wanted.is_empty()) {
+            Verdict::Met
+        } else {
+            Verdict::Differs
+        }
     }
 }

@@ -5,7 +5,7 @@ mod progress;
 
 use std::path::Path;
 
-use lesson::{BUILT_IN, Lesson, Piece, Task};
+use lesson::{BUILT_IN, Lesson, Piece, Task, Verdict};
 
 use super::printer::Printer;
 use super::prompt::Prompt;
@@ -14,9 +14,8 @@ use crate::diagnostic::{Source, count};
 use crate::render::terminal;
 use crate::report::{Block, Prose, Report, Table, prose};
 use crate::session::Session;
-use crate::syntax::spell_name;
 
-const WORDS: &str = "Type `hint` for help, `answer` to see a solution, `skip` to move on, `task` to read this again, or `quit` to stop for now.";
+const WORDS: &str = "Type `hint` for help, `answer` to see a solution, `skip` to move on, `task` to read it again, `reset` to start it afresh, or `quit` to stop for now.";
 
 fn show(printer: &mut Printer, report: &Report) {
     printer.say_apart(&terminal::report(report, "", 0, printer.output_screen()));
@@ -47,7 +46,7 @@ impl Program {
         if lessons.len() > 1 {
             show(&mut self.printer, &overview(&lessons));
         }
-        match lessons.iter().find(|lesson| lessons.len() == 1 || progress::of(&lesson.title) < lesson.tasks.len()) {
+        match lessons.iter().find(|lesson| lessons.len() == 1 || progress::of(&lesson.key) < lesson.tasks.len()) {
             Some(lesson) => teach(lesson, &mut Prompt::open(&mut self.session, &mut self.printer)?),
             None => Ok(()),
         }
@@ -56,7 +55,7 @@ impl Program {
 
 fn overview(lessons: &[Lesson]) -> Report {
     let done =
-        |lesson: &Lesson| format!("{} of {}", progress::of(&lesson.title).min(lesson.tasks.len()), lesson.tasks.len());
+        |lesson: &Lesson| format!("{} of {}", progress::of(&lesson.key).min(lesson.tasks.len()), lesson.tasks.len());
     let table = Table::for_readers("Lessons")
         .labels("", "Number", (1..=lessons.len()).map(|number| number.to_string()))
         .texts("", "Title", lessons.iter().map(|lesson| &lesson.title))
@@ -72,9 +71,9 @@ fn replay(tasks: &[Task], session: &mut Session, printer: &mut Printer, is_judge
             task.lead.iter().filter_map(|piece| if let Piece::Run(code) = piece { Some(code) } else { None });
         let ran = leads.try_for_each(|code| session.run(code.clone(), drop));
         ran.map_err(|failure| printer.failure(&failure))?;
-        let is_met_already = is_judged && task.is_met(session, &[]);
+        let is_met_already = is_judged && task.judge(session, &[]) == Verdict::Met;
         session.run(task.answer.clone(), |output| results.push(output)).map_err(|failure| printer.failure(&failure))?;
-        if is_met_already || (is_judged && !task.is_met(session, &results)) {
+        if is_met_already || (is_judged && task.judge(session, &results) != Verdict::Met) {
             let cause = if is_met_already {
                 "This task is met before its answer has run"
             } else {
@@ -101,7 +100,7 @@ fn solve(lesson: &Lesson, printer: &mut Printer) -> Result<(), Exit> {
 
 fn teach(lesson: &Lesson, prompt: &mut Prompt) -> Result<(), Exit> {
     let (title, total) = (&lesson.title, lesson.tasks.len());
-    let done = Some(progress::of(title)).filter(|&done| done < total).unwrap_or(0);
+    let done = Some(progress::of(&lesson.key)).filter(|&done| done < total).unwrap_or(0);
     replay(&lesson.tasks[..done], prompt.session, prompt.printer, false)?;
     let mut opening = Report::titled(title.into());
     opening.say(prose!("{}{}", if done > 0 { "You are back where you left off. " } else { "" }, WORDS));
@@ -110,7 +109,7 @@ fn teach(lesson: &Lesson, prompt: &mut Prompt) -> Result<(), Exit> {
         if !set(task, &format!("Task {number} of {total}:"), prompt)? {
             return Ok(());
         }
-        if !progress::keep(title, number) {
+        if !progress::keep(&lesson.key, number) {
             tell(
                 prompt.printer,
                 prose!("Your place cannot be saved. Set STATSCRIPT_HOME to a folder that you may write to."),
@@ -121,7 +120,7 @@ fn teach(lesson: &Lesson, prompt: &mut Prompt) -> Result<(), Exit> {
     tell(
         prompt.printer,
         prose!(
-            "That is the end of this lesson. Try what you like here. For the next one, `quit` and start `statscript learn` again."
+            "That is the end of this lesson. Try what you like here, or `quit`. `statscript learn` lists the built-in lessons."
         ),
     );
     prompt.run_until_quit()
@@ -151,13 +150,9 @@ fn set(task: &Task, label: &str, prompt: &mut Prompt) -> Result<bool, Exit> {
     let solution = Report::default().with(Block::Verbatim(task.answer.text.clone()));
     present(lead, prompt);
     show(prompt.printer, &question);
-    let (mut hints, dataset) = (task.hints.iter(), prompt.session.environment().current.clone());
+    let (mut hints, start) = (task.hints.iter(), prompt.session.milestone());
     while let Some(entry) = prompt.read()? {
         let mut results = Vec::new();
-        let way_back = |session: &Session| {
-            let strayed_from = dataset.as_ref().filter(|_| session.environment().current != dataset);
-            strayed_from.map(|name| format!("use {}", spell_name(name)))
-        };
         match entry.trim().to_lowercase().as_str() {
             "hint" => tell(
                 prompt.printer,
@@ -165,27 +160,37 @@ fn set(task: &Task, label: &str, prompt: &mut Prompt) -> Result<bool, Exit> {
             ),
             "answer" => show(prompt.printer, &solution),
             "task" => show(prompt.printer, &question),
+            "reset" => {
+                prompt.session.go_back_to(&start);
+                tell(prompt.printer, prose!("The data and the models are as they were when this task began."));
+            }
             "skip" => {
                 show(prompt.printer, &solution);
-                if let Some(statement) = way_back(prompt.session) {
-                    prompt.run(&statement, drop);
-                }
+                prompt.session.go_back_to(&start);
                 prompt.run_source(task.answer.clone(), drop);
                 return Ok(true);
             }
             _ if !prompt.run(&entry, |output| results.push(output)) => {}
-            _ if task.is_met(prompt.session, &results) => {
-                tell(prompt.printer, prose!("That is right."));
-                return Ok(true);
-            }
-            _ if results.iter().any(|result| ["help", "history", "list"].contains(&result.command())) => {}
-            _ => {
-                let advice = way_back(prompt.session).map_or_else(
-                    || prose!("Try again, or type `hint` or `task`."),
-                    |statement| prose!("It is about other data: type `{}`.", statement),
-                );
-                tell(prompt.printer, prose!("That ran, but it is not yet what the task asks for. {}", advice));
-            }
+            _ => match task.judge(prompt.session, &results) {
+                Verdict::Met => {
+                    tell(prompt.printer, prose!("That is right."));
+                    return Ok(true);
+                }
+                _ if results.iter().any(|result| ["help", "history", "list"].contains(&result.command())) => {}
+                Verdict::Lacks(name) => tell(
+                    prompt.printer,
+                    prose!(
+                        "That ran, but the task needs something called `{}`. Type `hint`, or `reset` to start the task afresh.",
+                        name
+                    ),
+                ),
+                Verdict::Differs => tell(
+                    prompt.printer,
+                    prose!(
+                        "That ran, but it is not yet what the task asks for. Try again, or type `hint`, `task` or `reset`."
+                    ),
+                ),
+            },
         }
     }
     Ok(false)

@@ -11,14 +11,14 @@ fn stored() -> BTreeMap<String, usize> {
     own_file(FILE).and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok()).unwrap_or_default()
 }
 
-pub fn of(title: &str) -> usize {
-    stored().get(title).copied().unwrap_or(0)
+pub fn of(lesson: &str) -> usize {
+    stored().get(lesson).copied().unwrap_or(0)
 }
 
 /// Says whether it could be kept.
-pub fn keep(title: &str, done: usize) -> bool {
+pub fn keep(lesson: &str, done: usize) -> bool {
     let mut all = stored();
-    all.insert(title.into(), done);
+    all.insert(lesson.into(), done);
     own_file(FILE).is_some_and(|file| {
         atomic::write(&file, Existing::Replace, |out| Ok(serde_json::to_writer(out, &all)?)).is_ok()
     })

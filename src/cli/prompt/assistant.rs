@@ -6,8 +6,9 @@ use anstyle::{AnsiColor, Style};
 use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
+use rustyline::line_buffer::LineBuffer;
 use rustyline::validate::Validator;
-use rustyline::{Context, Helper};
+use rustyline::{Changeset, Context, Helper};
 
 use crate::runtime::Environment;
 use crate::session::completion::Typing;
@@ -55,6 +56,15 @@ impl Completer for Assistant {
         let pair = |replacement: String| Pair { display: replacement.trim_end().into(), replacement };
         Ok((cursor - typing.word().len(), typing.completions().into_iter().map(pair).collect()))
     }
+
+    /// In the middle of a word, what the completion repeats of it is not left behind.
+    fn update(&self, line: &mut LineBuffer, start: usize, elected: &str, changes: &mut Changeset) {
+        let after = &line[line.pos()..];
+        let word = after.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(after.len());
+        let lengths = [word + usize::from(after[word..].starts_with(syntax::QUOTES)), word];
+        let repeated = lengths.into_iter().find(|&length| elected.trim_end().ends_with(&after[..length])).unwrap_or(0);
+        line.replace(start..line.pos() + repeated, elected, changes);
+    }
 }
 
 impl Hinter for Assistant {
@@ -63,6 +73,9 @@ impl Hinter for Assistant {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Shape> {
         // Without colour, a hint could not be told from what was typed.
         let is_wanted = self.has_colour && cursor == line.len() && self.pending.len() + cursor < LONGEST_ANALYSED;
+        if is_wanted && line.is_empty() && !self.pending.is_empty() {
+            return Some(Shape("more, or end for a table or a block; Ctrl-C starts again".into()));
+        }
         is_wanted
             .then(|| Typing::new(&self.environment, &format!("{}{line}", self.pending)).hint())
             .flatten()

@@ -102,7 +102,10 @@ impl<'a> Prompt<'a> {
                     return Ok(None);
                 }
                 Err(ReadlineError::Eof) if entry.is_empty() => return Ok(None),
-                Ok(line) if line.trim().is_empty() && entry.ends_with("\n\n") => {
+                Ok(line)
+                    if (line.trim().is_empty() && entry.ends_with("\n\n"))
+                        || (!entry.is_empty() && ["quit", "exit", "help"].contains(&line.trim())) =>
+                {
                     self.printer.say(
                         "This statement is not finished. A table or a block needs `end`, and Ctrl-C starts again.\n",
                     );

@@ -11,7 +11,7 @@ pub static COMMAND: Command = Command {
     effect: Effect::Shapes,
     summary: "Takes back the last change to the data",
     reads_only_named: true,
-    method: "Each `undo` goes one statement further back, up to 50, or fewer when the old data would take more than about 800 MB. A loop is one change. Results, values and saved files stay as they are.",
+    method: "Each `undo` goes one statement further back, up to 50, or fewer when the old data would take more than about 800 MB. A block is one change, and has no `undo` inside it. Results, values and saved files stay as they are.",
     examples: &["example mtcars\nfilter mpg > 30\nundo"],
     run,
     ..Command::BASE

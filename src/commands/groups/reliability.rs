@@ -67,12 +67,14 @@ fn run(call: &Call) -> Result<Outcome> {
     };
     let products = CrossProducts::of(&design, true, Precision::Double);
     let covariance = Symmetric::from_fn(k, |i, j| products.centred(i + 1, j + 1).high / (n - 1.0));
-    // Taking a large item out of these sums must leave the small ones their digits.
-    let of_item = |i: usize| (0..k).map(|j| Extended::from(covariance[(i, j)])).sum::<Extended>();
-    let (own, with_all): (Vec<f64>, Vec<Extended>) = (0..k).map(|i| (covariance[(i, i)], of_item(i))).unzip();
-    let (all_own, all): (Extended, Extended) =
-        (own.iter().copied().map(Extended::from).sum(), with_all.iter().copied().sum());
-    let (item_variances, total) = (all_own.high, all.high);
+    // Taking a large item out of a sum must leave the small ones their digits.
+    let others = |i: usize| (0..k).filter(move |&j| j != i);
+    let own: Vec<f64> = (0..k).map(|i| covariance[(i, i)]).collect();
+    let with_rest: Vec<Extended> =
+        (0..k).map(|i| others(i).map(|j| Extended::from(covariance[(i, j)])).sum()).collect();
+    let rest = |i: usize| others(i).map(|j| with_rest[j].plus(-covariance[(i, j)]).plus(own[j])).sum::<Extended>().high;
+    let item_variances: f64 = own.iter().sum();
+    let total = with_rest.iter().copied().sum::<Extended>().plus(item_variances).high;
     if total <= 1e-12 * item_variances {
         fail!("constant", "The items' total is the same in every row, so it has no reliability"; "Check for an item that needs reverse().");
     }
@@ -84,8 +86,7 @@ fn run(call: &Call) -> Result<Outcome> {
     for item in unreversed(&covariance).into_iter().map(|at| &items[at]) {
         call.warn("unreversed_item", format!("`{}` runs against the other items. If it is worded the other way round: compute {1} = reverse({1}, LOW, HIGH)", item.label, item.spelling));
     }
-    let (overall, rest) =
-        (alpha(k, item_variances, total), |i: usize| (all - with_all[i] - with_all[i]).plus(own[i]).high);
+    let overall = alpha(k, item_variances, total);
     let summary = Table::new("summary", "")
         .numbers("n", "*N*", Style::Count, [n])
         .numbers("k", "Items", Style::Count, [k as f64])
@@ -98,13 +99,13 @@ fn run(call: &Call) -> Result<Outcome> {
             "item_total",
             "Item-total *r*",
             Style::Ratio,
-            (0..k).map(|i| r_from_sums(with_all[i].plus(-own[i]).high, own[i], rest(i))),
+            (0..k).map(|i| r_from_sums(with_rest[i].high, own[i], rest(i))),
         )
         .numbers(
             "alpha_if_dropped",
             "α if dropped",
             Style::Ratio,
-            (0..k).map(|i| alpha(k - 1, all_own.plus(-own[i]).high, rest(i))),
+            (0..k).map(|i| alpha(k - 1, others(i).map(|j| own[j]).sum(), rest(i))),
         );
     let title = prose!("Reliability of {}", crate::diagnostic::some_of(items.iter().map(|item| &item.label)));
     let working = prose!(

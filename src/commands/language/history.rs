@@ -7,7 +7,7 @@ use crate::commands::options::REPLACE;
 use crate::diagnostic::{At, Result, count, fail};
 use crate::files::atomic;
 use crate::report::{Block, Report, prose};
-use crate::runtime::{Call, Command, Effect, Outcome, Parameter, Topic};
+use crate::runtime::{Call, Command, Effect, Entry, Outcome, Parameter, Topic};
 
 const FILE: Parameter<PathBuf> = Parameter::path("file", "Saves them as a script");
 
@@ -31,12 +31,18 @@ fn run(call: &Call) -> Result<Outcome> {
     if journal.is_empty() {
         fail!("no_history", "No statement has been run yet"; "Start with `load` or `example`.");
     }
-    let script = |folder: &Path| journal.iter().map(|entry| entry.text_in(folder) + "\n").collect::<String>();
     let Some(path) = call.given(&FILE)? else {
         call.refuse(&REPLACE, "without file=")?;
-        return Ok(Report::default().with(Block::Verbatim(script(call.host.folder))).into());
+        let lines: Vec<&str> = journal.iter().map(|entry| entry.text.as_str()).collect();
+        return Ok(Report::default().with(Block::Verbatim(lines.join("\n"))).into());
     };
-    let text = script(path.parent().unwrap_or(Path::new("")));
+    let line = |entry: &Entry| match entry.text_in(path.parent().unwrap_or(Path::new(""))) {
+        Some(text) => Ok(text + "\n"),
+        None => {
+            fail!(call.span_of(&FILE), "bad_value", "From that folder, `{}` would look for another file", entry.text.lines().next().unwrap_or_default(); "Save the script in the folder where that statement was run.")
+        }
+    };
+    let text = journal.iter().map(line).collect::<Result<String>>()?;
     atomic::write(&call.host.path_to_write(&path), call.get(&REPLACE)?.into(), |out| out.write_all(text.as_bytes()))
         .at(call.span_of(&FILE))?;
     let (size, shown) = (count(journal.len(), "statement"), path.display().to_string());

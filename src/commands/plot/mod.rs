@@ -9,6 +9,8 @@ mod venn;
 
 use std::path::PathBuf;
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::commands::options::LEVEL;
 use crate::diagnostic::{Result, fail, mistake, nearest, or_list};
 use crate::report::figure::Figure;
@@ -123,6 +125,14 @@ fn run(call: &Call) -> Result<Outcome> {
             figure.title += &format!(" ({name})");
         }
         figure.file = file(call, is_series.then_some(number))?;
+        let is_png = figure
+            .file
+            .as_ref()
+            .and_then(|path| path.extension())
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+        if is_png && figure.words().flat_map(|words| words.chars()).any(|letter| letter.width() == Some(2)) {
+            call.warn("missing_glyphs", "A PNG's font has no Chinese, Japanese or Korean characters, so they are drawn as boxes. Save it as .svg.");
+        }
         let saved = figure.file.as_ref().map(|path| prose!("Saved {}.", path.display().to_string()));
         report.add(figure);
         saved.into_iter().for_each(|saved| report.say(saved));

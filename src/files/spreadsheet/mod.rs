@@ -2,6 +2,7 @@
 
 mod merges;
 mod sheet;
+mod survey;
 mod values;
 mod write;
 
@@ -27,7 +28,7 @@ const DATES_AS_TEXT: &str = "statscript_dates_";
 pub(super) fn read(path: &Path, request: &Request, account: &mut Account) -> Result<Dataset, Failed> {
     let mut book = Book::open(path)?;
     let mut sheet = book.sheet(request.sheet.as_deref(), account)?;
-    merges::fill(&mut book, sheet.number, &mut sheet.cells, account)?;
+    merges::fill(&mut book, sheet.number, &mut sheet.cells, account);
     let skipped = request.skip.unwrap_or(0).saturating_sub(sheet.cells.start().map_or(0, |(row, _)| row as usize));
     let rows: Vec<&[Data]> = sheet.cells.rows().skip(skipped).collect();
     if rows.iter().all(|row| is_empty(row)) {

@@ -4,18 +4,15 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use calamine::{Cell, Data, DataRef, Range, Reader, SheetType, SheetVisible, Sheets};
-use rust_xlsxwriter::utility::row_col_to_cell;
+use calamine::{Cell, Data, Range, Reader, SheetType, SheetVisible, Sheets};
 
+use super::survey::{Survey, cell_name, reach};
 use super::values::number_of;
-use crate::diagnostic::{count, mistake, nearest, some_of, thousands};
+use crate::diagnostic::{count, mistake, nearest, some_of};
 use crate::files::{Account, Failed};
 
-/// The most cells, empty ones too, in the rectangle that a sheet uses.
-const MOST_CELLS: u64 = 50_000_000;
-
 pub(super) struct Book {
-    pub file: Arc<[u8]>,
+    pub survey: Survey,
     pub sheets: Sheets<Cursor<Arc<[u8]>>>,
     pub names: Vec<String>,
 }
@@ -39,10 +36,6 @@ impl Sheet {
     }
 }
 
-fn cell_name((row, column): (u32, u32)) -> String {
-    row_col_to_cell(row, column as u16)
-}
-
 fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> String {
     some_of(names.map(|name| format!("\"{name}\"")))
 }
@@ -50,8 +43,9 @@ fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> String {
 impl Book {
     pub fn open(path: &Path) -> Result<Book, Failed> {
         let file = Arc::<[u8]>::from(std::fs::read(path)?);
-        let sheets = calamine::open_workbook_auto_from_rs(Cursor::new(file.clone()))?;
-        Ok(Book { file, names: sheets.sheet_names(), sheets })
+        let survey = Survey::of(&file)?;
+        let sheets = calamine::open_workbook_auto_from_rs(Cursor::new(file))?;
+        Ok(Book { survey, names: sheets.sheet_names(), sheets })
     }
 
     pub fn defines(&self, name: &str) -> bool {
@@ -108,25 +102,25 @@ impl Book {
             return Ok(Sheet { number, cells: self.sheets.worksheet_range(name)?, uncomputed: Vec::new() });
         };
         let mut reader = sheets.worksheet_cells_reader(name)?;
-        let (mut cells, mut uncomputed, mut corner) = (Vec::new(), Vec::new(), (0, 0));
+        let (mut cells, mut corner) = (Vec::new(), (0, 0));
+        let (mut uncomputed, mut zeros, mut has_results) = (Vec::new(), Vec::new(), false);
         while let Some(cell) = reader.next_cell_with_formula_metadata()? {
-            let value = match (cell.value, cell.formula) {
-                (DataRef::Empty, None) => continue,
-                // A program that writes formulas without working them out leaves their cells empty.
-                (DataRef::Empty, Some(_)) => {
-                    uncomputed.push(cell.pos);
-                    Data::String("=…".into())
-                }
-                (value, _) => value.into(),
-            };
-            corner = (corner.0.max(cell.pos.0), corner.1.max(cell.pos.1));
-            if (u64::from(corner.0) + 1) * (u64::from(corner.1) + 1) > MOST_CELLS {
-                return Err(mistake!("too_large", "The sheet \"{name}\" reaches cell {}, which spans more than {} cells", cell_name(corner), thousands(MOST_CELLS as usize);
-                    "Delete any stray cell far from the table, or save the sheet as CSV.").into());
+            let value = Data::from(cell.value);
+            match (&value, cell.formula) {
+                (Data::Empty, None) => continue,
+                (_, None) => {}
+                (Data::Empty, _) => uncomputed.push(cell.pos),
+                _ if number_of(&value) == Some(0.0) => zeros.push(cell.pos),
+                _ => has_results = true,
             }
+            reach(&mut corner, cell.pos)?;
             cells.push(Cell::new(cell.pos, value));
             crate::activity::checkpoint();
         }
-        Ok(Sheet { number, cells: Range::from_sparse(cells)?, uncomputed })
+        // A program that writes formulas without working them out leaves them empty, or gives them all 0.
+        uncomputed.extend(zeros.into_iter().filter(|_| self.survey.awaits_calculation && !has_results));
+        let mut cells = Range::from_sparse(cells)?;
+        uncomputed.iter().for_each(|&place| cells.set_value(place, Data::String("=…".into())));
+        Ok(Sheet { number, cells, uncomputed })
     }
 }

@@ -54,6 +54,20 @@ impl State {
     }
 }
 
+/// The words of some HTML, which these formats have no other use for.
+fn without_tags(html: &str) -> String {
+    let mut parts = html.split('<');
+    let first = parts.next().unwrap_or_default().to_string();
+    let after_tag = |part: &str| {
+        format!(
+            "{}{}",
+            if part.starts_with("br") { " " } else { "" },
+            part.split_once('>').map_or("", |(_, words)| words)
+        )
+    };
+    parts.map(after_tag).fold(first, |text, words| text + &words).replace('\n', " ")
+}
+
 pub(super) fn write(text: &str, writer: &mut (impl Writer + ?Sized)) {
     let mut state = State::default();
     for event in Parser::new_ext(text, OPTIONS) {
@@ -61,6 +75,7 @@ pub(super) fn write(text: &str, writer: &mut (impl Writer + ?Sized)) {
             Event::Text(text) => state.add(&text),
             Event::Code(code) => state.line.0.push(Inline::Code(code.to_string())),
             Event::SoftBreak => state.add(" "),
+            Event::Html(html) | Event::InlineHtml(html) => state.add(&without_tags(&html)),
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => state.strong = !state.strong,
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => state.italic = !state.italic,
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
@@ -86,9 +101,9 @@ pub(super) fn write(text: &str, writer: &mut (impl Writer + ?Sized)) {
             Event::End(TagEnd::Table) => state.end_table(writer),
             Event::End(TagEnd::Heading(level)) => writer.heading(level as usize, &std::mem::take(&mut state.line)),
             Event::End(TagEnd::CodeBlock) => writer.verbatim(&std::mem::take(&mut state.line).plain(0)),
-            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) | Event::HardBreak => {
-                state.end_line(writer)
-            }
+            Event::Start(Tag::CodeBlock(_))
+            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock)
+            | Event::HardBreak => state.end_line(writer),
             _ => {}
         }
     }

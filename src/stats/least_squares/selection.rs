@@ -164,12 +164,14 @@ pub struct LinearTerms<'a> {
     n: f64,
     ss_error: f64,
     rank: f64,
+    /// Columns of the model's categories that repeat other terms, and so count once those have gone.
+    masked: Vec<usize>,
 }
 
 impl<'a> LinearTerms<'a> {
     /// Starts with the terms that are marked in `held`.
     pub fn new(sweep: Sweep<'a>, spans: &'a [Range<usize>], n: f64, held: &[bool]) -> Self {
-        let mut model = Self { sweep, spans, n, ss_error: 0.0, rank: 0.0 };
+        let mut model = Self { sweep, spans, n, ss_error: 0.0, rank: 0.0, masked: Vec::new() };
         let columns = spans.iter().zip(held).filter(|(_, held)| **held).flat_map(|(span, _)| span.clone());
         model.sweep.enter_all(columns);
         model.measure();
@@ -179,6 +181,21 @@ impl<'a> LinearTerms<'a> {
     fn measure(&mut self) {
         self.ss_error = self.sweep.ss_error();
         self.rank = self.sweep.held().count() as f64;
+        let is_partly_in = |span: &&Range<usize>| (*span).clone().any(|column| self.sweep.holds(column));
+        self.masked = self
+            .spans
+            .iter()
+            .filter(is_partly_in)
+            .cloned()
+            .flatten()
+            .filter(|&column| !self.sweep.holds(column))
+            .collect();
+    }
+
+    fn without(&self, term: usize) -> Self {
+        let mut without = self.clone();
+        without.move_term(term, false);
+        without
     }
 
     /// What a term that is left out would do if it alone were added.
@@ -226,7 +243,11 @@ impl Selectable for LinearTerms<'_> {
             // An aliased term adds nothing, so it is the first to go.
             return evidence(f64::NAN, 0.0, self.n - self.rank, 0.0);
         }
-        let trial = self.sweep.trial(span);
+        let mut trial = self.sweep.trial(span);
+        if !entering && !self.masked.is_empty() {
+            let without = self.without(term);
+            (trial.ss, trial.df) = ((without.ss_error - self.ss_error).max(0.0), (self.rank - without.rank) as usize);
+        }
         let df1 = trial.df as f64;
         let df2 = self.n - self.rank - if entering { df1 } else { 0.0 };
         if df2 < 1.0 || (entering && (self.ss_error == 0.0 || trial.tolerance < LEAST_TOLERANCE)) {
@@ -234,9 +255,7 @@ impl Selectable for LinearTerms<'_> {
         }
         if self.ss_error == 0.0 {
             // A perfect fit keeps exactly the terms that it needs.
-            let mut without = self.clone();
-            without.move_term(term, false);
-            return if without.ss_error == 0.0 { evidence(0.0, df1, df2, 0.0) } else { None };
+            return if self.without(term).ss_error == 0.0 { evidence(0.0, df1, df2, 0.0) } else { None };
         }
         let ratio = trial.ss / trial.ss_error;
         evidence(ratio * df2 / df1, df1, df2, self.n * ratio.ln_1p())
@@ -249,6 +268,9 @@ impl Selectable for LinearTerms<'_> {
             } else {
                 self.sweep.remove(column);
             }
+        }
+        for &column in self.masked.iter().filter(|column| !entering && !self.spans[term].contains(column)) {
+            self.sweep.enter(column);
         }
         self.measure();
     }

@@ -186,4 +186,34 @@ pub static GLOSSARY: &[Term] = &[
         text: "The standard deviation is the typical distance from the mean. A z-score is a value's own distance, counted in standard deviations.",
         example: "example voice\ncompute tallness = z(height)\nshow\nprint sd(height)",
     },
+    Term {
+        title: "Chi-square",
+        words: &["chi_square", "chisquare", "chi_squared", "chisq", "fishers_exact", "contingency"],
+        text: "Whether two columns of groups are related: χ² adds up how far each count is from what it would be if they were not. `crosstab` gives it, with Fisher's exact test for a 2 × 2 table.",
+        example: "example penguins\ncrosstab species island",
+    },
+    Term {
+        title: "Tests of ranks",
+        words: &["nonparametric", "mann_whitney", "wilcoxon", "kruskal_wallis", "spearman"],
+        text: "They use only the order of the values, so outliers and skew do little harm. `method=rank` makes `ttest` Mann-Whitney's or Wilcoxon's test and `anova` Kruskal-Wallis. `correlate` has `method=spearman`.",
+        example: "example mtcars\nttest mpg ~ am method=rank",
+    },
+    Term {
+        title: "Comparing two means",
+        words: &["t_test", "welch", "levene"],
+        text: "SPSS prints Levene's test to choose between two *t* tests. Welch's is sound whether or not the variances are equal, so `ttest` uses it and needs no Levene's test. `equal=true` gives Student's.",
+        example: "example mtcars\nttest mpg ~ am",
+    },
+    Term {
+        title: "Counts and the mode",
+        words: &["mode", "bar_chart", "percent", "percentage"],
+        text: "The mode is the commonest value, which `frequencies` shows. There is no bar chart, but a histogram of whole numbers gives each its own bar.",
+        example: "example mtcars\nfrequencies carb\nplot histogram carb",
+    },
+    Term {
+        title: "Opening a file",
+        words: &["excel", "csv", "spss", "stata", "file", "spreadsheet"],
+        text: "`load` reads Excel, CSV, SPSS and Stata files. Put the file's name in quotes; Tab completes it. `save` writes one.",
+        example: "example voice\nsave \"voice.xlsx\"\nload \"voice.xlsx\"",
+    },
 ];

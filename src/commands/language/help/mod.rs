@@ -38,8 +38,9 @@ fn run(call: &Call) -> Result<Outcome> {
         .iter()
         .map(|word| word.word().map_or_else(|| word.to_string(), String::from))
         .collect::<Vec<_>>()
-        .join(" ");
-    let (word, span) = (text.to_lowercase().replace([' ', '-'], "_").replace("___", "_"), call.span_of(&WORD));
+        .join(" ")
+        .replace(" - ", "-");
+    let (word, span) = (text.to_lowercase().replace([' ', '-'], "_"), call.span_of(&WORD));
     let term = || {
         GLOSSARY
             .iter()

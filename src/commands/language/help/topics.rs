@@ -119,4 +119,16 @@ pub static TOPICS: &[Topic] = &[
             "example mtcars\nquietly regress mpg ~ wt + hp as m\nprint m.r2, m.p[\"hp\"]\nshow term b p on m.coefficients",
         ],
     },
+    Topic {
+        words: &["prompt", "quit", "exit", "keys", "tab", "learn", "lessons", "hint"],
+        text: "At the prompt, a statement runs as soon as it is whole. For the lessons, `quit` and start `statscript learn`.",
+        forms: &[
+            ("Tab", "completing a word"),
+            ("the up arrow, or Ctrl-R", "bringing back or searching earlier entries"),
+            ("Ctrl-C", "stopping a statement, or clearing the entry"),
+            ("hint, answer, skip, task, reset", "help with a lesson's task"),
+            ("quit", "leaving"),
+        ],
+        examples: &[],
+    },
 ];

@@ -90,6 +90,6 @@ fn error_request<'a>(call: &Call, cluster: Option<&'a Variable>) -> Result<Error
     if cluster.is_some() && call.has(&SE) && !matches!(se, Se::Hc1 | Se::Bootstrap) {
         fail!(call.span_of(&SE), "unused_option", "With cluster=, the standard errors are CR1 or from the bootstrap"; "Remove se=, or use se=bootstrap.");
     }
-    let consistent = [Se::Hc0, Se::Hc1, Se::Hc2, Se::Hc3].iter().position(|kind| *kind == se).map(|kind| kind as u8);
-    Ok(ErrorRequest { consistent, reps: (se == Se::Bootstrap).then(|| call.get(&REPS)).transpose()?, cluster })
+    let hc_number = [Se::Hc0, Se::Hc1, Se::Hc2, Se::Hc3].iter().position(|kind| *kind == se).map(|kind| kind as u8);
+    Ok(ErrorRequest { hc_number, reps: (se == Se::Bootstrap).then(|| call.get(&REPS)).transpose()?, cluster })
 }
