@@ -46,6 +46,25 @@ proptest! {
     }
 
     #[test]
+    fn counts_equal_repeated_rows(rows in rows()) {
+        let repeated: Vec<Row> = rows.iter().flat_map(|row| vec![*row; row.1 as usize]).collect();
+        let fit = "regress y ~ z(a) * b + g se=hc3";
+        let [counted, spelt] = [format!("{}{fit} counts=floor(a)", table(&rows)), table(&repeated) + fit].map(|script| last(&script));
+        for key in ["b", "se"] {
+            assert_close(&column(&counted, "coefficients", key), &column(&spelt, "coefficients", key), 1e-10);
+        }
+    }
+
+    #[test]
+    fn best_subsets_beats_every_other_method(rows in rows()) {
+        let aic = |method: &str| {
+            let terms = "a + b + g + category(k) + log(a + 1) + I(a * b) + sqrt(abs(b))";
+            column(&last(&format!("{}compute k = row() % 4\nregress y ~ {terms} method={method} criterion=aic", table(&rows))), "summary", "aic")[0]
+        };
+        prop_assert!(["forward", "backward", "stepwise"].iter().all(|method| aic("subsets") <= aic(method) + 1e-9));
+    }
+
+    #[test]
     fn a_partial_correlation_has_the_t_of_its_coefficient(rows in rows()) {
         let data = table(&rows);
         let partial = column(&last(&format!("{data}correlate y a control=[b, g]")), "correlations", "t");

@@ -47,7 +47,10 @@ impl Printer {
         let width = measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(UNSEEN_WIDTH);
         let colour = match self.colour {
             ColorChoice::Auto => {
-                is_terminal && !self.plain && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                is_terminal
+                    && !self.plain
+                    && !anstyle_query::no_color()
+                    && anstyle_query::windows::enable_ansi_colors() != Some(false)
             }
             choice => choice == ColorChoice::Always,
         };

@@ -184,10 +184,23 @@ impl Groups {
         columns: [&[f64]; N],
         summary: impl Fn([&[f64]; N]) -> f64 + Sync,
     ) -> Vec<f64> {
-        let dealt = columns.map(|column| self.deal(column.iter().copied()));
+        // One buffer with the groups in order is far cheaper to fill than one for each group.
+        let mut starts = vec![0];
+        self.sizes().iter().for_each(|size| starts.push(starts[starts.len() - 1] + size));
+        let in_order = |column: &[f64]| {
+            let (mut ordered, mut next) = (vec![0.0; starts[self.count()]], starts.clone());
+            for (&id, &value) in self.ids.iter().zip(column).filter(|(id, _)| **id != NO_CODE) {
+                ordered[next[id as usize]] = value;
+                next[id as usize] += 1;
+            }
+            ordered
+        };
+        let ordered = columns.map(in_order);
         let pieces = parallel::ranges(0..self.count(), self.count().div_ceil(64).max(1));
         let work = |groups: std::ops::Range<usize>| {
-            groups.map(|group| summary(dealt.each_ref().map(|hands| &hands[group][..]))).collect::<Vec<_>>()
+            groups
+                .map(|group| summary(ordered.each_ref().map(|values| &values[starts[group]..starts[group + 1]])))
+                .collect::<Vec<_>>()
         };
         parallel::map(self.ids.len() > parallel::LIGHT_ROWS, pieces, work).concat()
     }

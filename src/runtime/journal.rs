@@ -24,10 +24,13 @@ impl Entry {
 
 /// As it goes inside quotes, with a final slash unless it is empty. Slashes work on every platform.
 fn way_between(from: &Path, to: &Path) -> String {
-    let [from, to] =
+    let [start, end] =
         [from, to].map(|folder| Path::new(".").join(folder).canonicalize().unwrap_or_else(|_| folder.into()));
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    let steps = up.chain(to.components().skip(shared)).map(|step| format!("{}/", step.as_os_str().to_string_lossy()));
+    let shared = start.components().zip(end.components()).take_while(|(a, b)| a == b).count();
+    let up = start.components().skip(shared).map(|_| Component::ParentDir.as_os_str());
+    // Between drives there is no relative way.
+    let whole = std::path::absolute(Path::new(".").join(to)).unwrap_or_default();
+    let steps: Vec<_> = if shared == 0 { vec![whole.as_os_str()] } else { up.chain(end.iter().skip(shared)).collect() };
+    let steps = steps.iter().map(|step| format!("{}/", step.to_string_lossy()));
     steps.collect::<String>().replace('{', "{{").replace('}', "}}")
 }

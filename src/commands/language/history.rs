@@ -37,7 +37,7 @@ fn run(call: &Call) -> Result<Outcome> {
         return Ok(Report::default().with(Block::Verbatim(lines.join("\n"))).into());
     };
     let line = |entry: &Entry| match entry.text_in(path.parent().unwrap_or(Path::new(""))) {
-        Some(text) => Ok(text + "\n"),
+        Some(text) => Ok((text + "\n").replace('\n', if cfg!(windows) { "\r\n" } else { "\n" })),
         None => {
             fail!(call.span_of(&FILE), "bad_value", "From that folder, `{}` would look for another file", entry.text.lines().next().unwrap_or_default(); "Save the script in the folder where that statement was run.")
         }

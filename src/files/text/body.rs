@@ -294,16 +294,25 @@ impl Body<'_> {
 }
 
 fn texts(records: &Records, text: &str, rows: &[u32], column: usize) -> Texts {
-    let mut words = WordSet::default();
-    // Keyed by the raw cell, so that a repeated one is not trimmed and unquoted again.
-    let mut seen: foldhash::HashMap<&str, u32> = Default::default();
+    /// In free text the cells hardly repeat, and remembering more of them would only double the work.
+    const MOST_REMEMBERED: usize = 1700;
+    let room = rows.len().min(MOST_REMEMBERED);
+    let mut words = WordSet::with_capacity_and_hasher(room, Default::default());
+    // A short cell's own bytes are its key, so a repeated one is not compared, trimmed or unquoted again.
+    let mut seen = foldhash::HashMap::<u128, u32>::with_capacity_and_hasher(room, Default::default());
     let code = |&first: &u32| {
-        let raw = &text[records.span(first as usize + column)];
+        let cell = records.span(first as usize + column);
         let mut intern = || {
-            Some(unquote(raw)).filter(|word| !word.is_empty()).map_or(NO_CODE, |word| Texts::intern(&mut words, &word))
+            let word = unquote(&text[cell.clone()]);
+            if word.is_empty() { NO_CODE } else { Texts::intern(&mut words, &word) }
         };
-        // In free text the cells hardly repeat, and remembering them would only double the work.
-        if seen.len() > 1500 { intern() } else { *seen.entry(raw).or_insert_with(intern) }
+        match text.as_bytes()[..cell.end].last_chunk() {
+            Some(&last) if (1..16).contains(&cell.len()) && seen.len() < MOST_REMEMBERED => {
+                let key = u128::from_le_bytes(last) >> (8 * (16 - cell.len())) << 8 | cell.len() as u128;
+                *seen.entry(key).or_insert_with(intern)
+            }
+            _ => intern(),
+        }
     };
     let codes = rows.iter().map(code).collect();
     Texts::new(codes, words)
