@@ -75,8 +75,6 @@ factor_values <- function(text, rows, fitted = rows) {
 # The rows that a model uses. Counts repeat rows, so that nothing after this needs to know of them.
 model_rows <- function(d, formula, weights = NULL, counts = NULL, also = NULL) {
   factors <- c(formula$outcome, formula_factors(formula))
-  # statscript refuses center and z with counts, and says why.
-  if (length(counts) && any(grepl("^(center|z)\\(", factors))) no_answer()
   d$row <- seq_len(nrow(d))
   d <- complete_rows(d, c(factor_columns(factors), weights, counts, also))
   for (text in grep("^(log|sqrt)", factors, value = TRUE)) d <- d[is.finite(factor_values(text, d)), ]

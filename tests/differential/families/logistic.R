@@ -37,7 +37,7 @@ families$logistic <- function() {
         term = colnames(linear$design), key = "term", b = in_place(b), se = in_place(se), z = in_place(b / se),
         p = in_place(tail_p(b / se, Inf)), odds_ratio = in_place(exp(b)), odds_low = in_place(lower),
         # Like glm, an iterative fit may take its errors from the step before the last.
-        accuracy = lapply(list(se = se, z = b / se, p = 1, odds_low = lower * margin), function(size) 1e-8 * in_place(size))
+        accuracy = lapply(list(b = 1e-4 * se, se = se, z = b / se, p = 1, odds_low = lower * margin), function(size) 1e-8 * in_place(size))
       )
     ))
   })

@@ -130,9 +130,15 @@ families$subsets <- function() {
     subsets <- Filter(function(subset) is_hierarchical(subset, formula$terms), subsets)
     fits <- lapply(subsets, function(subset) fit_terms(full$design, full$y, subset))
     scores <- vapply(fits, information, 0, criterion)
-    table <- expect_rows(lapply(seq_len(count), function(size) {
+    best_of_size <- function(size) {
       rivals <- which(lengths(subsets) == size)
-      best <- rivals[which.min(vapply(fits[rivals], `[[`, 0, "rss"))]
+      rivals[which.min(vapply(fits[rivals], `[[`, 0, "rss"))]
+    }
+    # With categories, the criterion's choice can be a second model of its size.
+    shown <- union(vapply(seq_len(count), best_of_size, 0L), which.min(scores))
+    shown <- shown[order(lengths(subsets)[shown])]
+    table <- expect_rows(lapply(shown[lengths(subsets)[shown] > 0], function(best) {
+      size <- length(subsets[[best]])
       fit <- fits[[best]]
       list(
         size = size, terms = toString(plain_label(term_labels(formula$terms[subsets[[best]]]))), r2 = 1 - fit$rss / full$tss,
