@@ -1,6 +1,7 @@
 //! The working behind `logistic`.
 
-use super::regression::{add_selection, read_aloud};
+use super::regression::read_aloud;
+use super::selection::add_selection;
 use super::worksheet::{got, put};
 use super::{Lesson, words};
 use crate::commands::regression::regress::tables::weighted_sum;

@@ -6,6 +6,7 @@ mod logistic;
 mod narrative;
 mod prediction;
 mod regression;
+mod selection;
 pub mod words;
 pub mod worksheet;
 
