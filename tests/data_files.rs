@@ -278,3 +278,16 @@ fn formulas_that_were_never_worked_out_are_not_zeros() {
     book.save(folder.path().join("a.xlsx")).unwrap();
     assert_eq!(run_in(folder.path(), "load \"a.xlsx\"\nprint mean(b)").1.unwrap().code, "wrong_type");
 }
+
+#[test]
+fn a_stata_file_with_an_impossible_length_is_refused_unread() {
+    let (folder, whole) =
+        (tempfile::tempdir().unwrap(), fs::read(support::root().join("tests/files/labelled.dta")).unwrap());
+    for (tag, gap) in [("<lbl>", 0), ("GSO", 13)] {
+        let (mut damaged, at) =
+            (whole.clone(), memchr::memmem::find(&whole, tag.as_bytes()).unwrap() + tag.len() + gap);
+        damaged[at..at + 4].fill(0xf0);
+        fs::write(folder.path().join("a.dta"), damaged).unwrap();
+        assert!(run_in(folder.path(), "load \"a.dta\"").1.unwrap().message.contains("longer than the whole"));
+    }
+}

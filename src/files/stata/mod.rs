@@ -1,5 +1,8 @@
 //! Stata's .dta files.
 
+mod lengths;
+
+use std::fs::File;
 use std::path::Path;
 
 use dta::stata::dta::dta_reader::DtaReader;
@@ -7,6 +10,7 @@ use dta::stata::dta::long_string_table::LongStringTable;
 use dta::stata::dta::value::Value;
 use dta::stata::dta::variable_type::VariableType;
 use dta::stata::temporal::TemporalKind;
+use lengths::{Counted, Section};
 
 use super::{Account, Failed, Request, assemble, cells};
 use crate::activity::Job;
@@ -31,7 +35,14 @@ struct Gathered {
 
 pub(super) fn read(path: &Path, request: &Request, _: &mut Account) -> Result<Dataset, Failed> {
     let reader = request.encoding.into_iter().fold(DtaReader::new(), DtaReader::encoding);
-    let mut sections = reader.from_path(path)?.read_header()?.read_schema()?;
+    let position = Default::default();
+    let mut sections = reader
+        .from_reader(Counted(std::io::BufReader::new(File::open(path)?), &position))
+        .read_header()?
+        .read_schema()?;
+    let header = sections.header().clone();
+    let check = |section| lengths::check(File::open(path)?, &header, section, position.get());
+    check(Section::Characteristics)?;
     sections.skip_to_end()?;
     let mut records = sections.into_record_reader()?;
     let (variables, encoding) = (records.schema().variables().to_vec(), records.encoding());
@@ -61,8 +72,10 @@ pub(super) fn read(path: &Path, request: &Request, _: &mut Account) -> Result<Da
         job.advance(1);
     }
     let (mut long_strings, mut table) = (records.into_long_string_reader()?, LongStringTable::for_reading());
+    check(Section::LongStrings)?;
     long_strings.read_remaining_into(&mut table)?;
     let (mut label_reader, mut label_sets) = (long_strings.into_value_label_reader()?, Vec::new());
+    check(Section::ValueLabels)?;
     while let Some(set) = label_reader.read_value_label_set()? {
         label_sets.push(set);
     }
