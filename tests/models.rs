@@ -119,3 +119,13 @@ fn backward_selection_sees_what_a_nested_category_was_hiding() {
         6
     );
 }
+
+#[test]
+fn a_row_of_extreme_leverage_keeps_its_digits() {
+    let data = "data d\ny x\n1 1\n3 2\n2 3\n5 4\n4 100000\nend\n";
+    let without = last(&format!(
+        "{data}regress y ~ x where x < 9 as m\npredict x=100000 as p\nprint (4 - p.predicted) / sqrt(m.see^2 + p.se_mean^2)"
+    ));
+    let deleted = column(&last(&format!("{data}regress y ~ x\nresiduals")), "residuals", "studentized_deleted")[4];
+    assert_close(&[deleted], &[without["values"][0].as_f64().unwrap()], 1e-12);
+}

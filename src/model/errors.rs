@@ -1,8 +1,8 @@
 //! Weights, and the ways to estimate a model's standard errors.
 
-use super::{Influence, Linear, Measure, Sample};
+use super::{Influence, Linear, Sample};
 
-use crate::data::{Cell, Column, Factor, Numbers};
+use crate::data::{Cell, Column, Factor};
 use crate::diagnostic::{Result, count, fail};
 use crate::report::{Note, Prose, prose};
 use crate::runtime::{Scope, Variable};
@@ -197,14 +197,14 @@ fn adjust(
 /// MacKinnon and White's (1985) weights on the rows.
 fn squared_scores(sample: &Sample, fit: &Fit, kind: u8) -> Result<Vec<f64>> {
     let (influence, weights) = (Influence::new(sample, fit), sample.weights());
-    let leverage = if kind >= 2 { influence.measure(Measure::Leverage) } else { Numbers::default() };
-    if let Some(row) = leverage.iter().position(|&h| h == 1.0) {
+    let slack = if kind >= 2 { influence.slack() } else { Vec::new() };
+    if let Some(row) = slack.iter().position(|&slack| slack == 0.0) {
         fail!("bad_value", "HC{kind} is undefined, because row {} alone determines a coefficient", sample.fitted_rows().row_number(row); "Use se=hc1, or merge a level that has only one row.");
     }
     let inflation = |row: usize| match kind {
         0 => 1.0,
         1 => fit.n / fit.df_error(),
-        _ => (1.0 - leverage[row]).powi(1 - i32::from(kind)),
+        _ => slack[row].powi(1 - i32::from(kind)),
     };
     Ok(crate::parallel::tabulate(sample.len(), |row| {
         influence.scaled[row].powi(2) * weights.as_ref().map_or(1.0, |weights| weights[row]) * inflation(row)

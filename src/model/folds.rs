@@ -56,17 +56,11 @@ impl<'a> Folds<'a> {
             return None;
         };
         let (influence, observed) = (Influence::of(linear), linear.sample.observed());
-        let (errors, leverage) = (influence.measure(Measure::Residual), influence.measure(Measure::Leverage));
-        let mut unseen = parallel::tabulate(errors.len(), |row| {
-            let predicted =
-                if leverage[row] < 1.0 { observed[row] - errors[row] / (1.0 - leverage[row]) } else { f64::NAN };
+        let (errors, slack) = (influence.measure(Measure::Residual), influence.slack());
+        Some(parallel::tabulate(errors.len(), |row| {
+            let predicted = if slack[row] > 0.0 { observed[row] - errors[row] / slack[row] } else { f64::NAN };
             Unseen { row, weight: self.weights[row], predicted }
-        });
-        // So near 1, too few digits of 1 − h are left.
-        for held in unseen.iter_mut().filter(|held| (1.0 - 1e-4..1.0).contains(&leverage[held.row])) {
-            self.predict(std::slice::from_mut(held)).ok()?;
-        }
-        Some(unseen)
+        }))
     }
 
     /// Each fold's rows, in order, with no predictions yet.

@@ -58,6 +58,17 @@ impl<'a> Influence<'a> {
         })
     }
 
+    /// 1 − h for each row.
+    pub fn slack(&self) -> Vec<f64> {
+        let (leverage, precisions) = (self.leverage(), self.sample.precisions());
+        parallel::tabulate(leverage.len(), |row| match leverage[row] {
+            0.9999..1.0 => {
+                self.fit.slack(&self.sample.design, row, precisions.as_ref().map_or(1.0, |weights| weights[row]))
+            }
+            h => 1.0 - h,
+        })
+    }
+
     pub fn measure(&self, measure: Measure) -> Numbers {
         let Influence { sample, fit, .. } = self;
         let (see, df, n, rank) = (fit.ms_error().sqrt(), fit.df_error(), fit.n, fit.rank());
@@ -68,7 +79,7 @@ impl<'a> Influence<'a> {
             Measure::Standardized => return scaled.iter().map(|e| e / see).collect(),
             _ => self.leverage(),
         };
-        let (precisions, total) = (sample.precisions(), fit.products.total_weight());
+        let (precisions, total, slack) = (sample.precisions(), fit.products.total_weight(), self.slack());
         let centred = |row: usize| {
             if sample.intercept {
                 (h[row] - precisions.as_ref().map_or(1.0, |weights| weights[row]) / total).max(0.0)
@@ -76,8 +87,7 @@ impl<'a> Influence<'a> {
                 h[row]
             }
         };
-        let studentized =
-            |row: usize| if h[row] < 1.0 { scaled[row] / (see * (1.0 - h[row]).sqrt()) } else { f64::NAN };
+        let studentized = |row: usize| if h[row] < 1.0 { scaled[row] / (see * slack[row].sqrt()) } else { f64::NAN };
         let deleted = |row: usize| {
             let left = df - studentized(row).powi(2);
             if df > 1.0 && left > 1e-12 * df { studentized(row) * ((df - 1.0) / left).sqrt() } else { f64::NAN }
@@ -86,9 +96,9 @@ impl<'a> Influence<'a> {
             Measure::Studentized => studentized(row),
             Measure::StudentizedDeleted => deleted(row),
             Measure::CenteredLeverage => centred(row),
-            Measure::Cook => studentized(row).powi(2) * h[row] / (rank * (1.0 - h[row])),
+            Measure::Cook => studentized(row).powi(2) * h[row] / (rank * slack[row]),
             Measure::Mahalanobis => (n - 1.0) * centred(row),
-            Measure::Dffits => deleted(row) * (h[row] / (1.0 - h[row])).sqrt(),
+            Measure::Dffits => deleted(row) * (h[row] / slack[row]).sqrt(),
             _ => h[row],
         };
         parallel::tabulate(h.len(), value).into()

@@ -134,6 +134,14 @@ impl Fit {
         design.quadratic_form(&self.inverse, &self.products.shifts, self.products.precision)
     }
 
+    /// 1 − h for one row of this `weight`, with the digits that subtracting a leverage near 1 would lose.
+    pub fn slack(&self, design: &Design, row: usize, weight: f64) -> f64 {
+        let mut matrix = Symmetric::from_fn(self.inverse.size(), |i, j| -self.inverse[(i, j)] * weight.into());
+        matrix[(CONSTANT, CONSTANT)] += Extended::ONE;
+        let alone = Design { rows: design.rows.narrow(&vec![row as u32].into()), ..design.clone() };
+        alone.quadratic_form(&matrix, &self.products.shifts, Precision::Extended)[0]
+    }
+
     /// The variance of each row's predicted mean.
     pub fn prediction_variance(&self, design: &Design) -> Vec<f64> {
         let (matrix, scale, _) = self.uncertainty();
