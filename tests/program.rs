@@ -84,6 +84,7 @@ fn a_prompt_waits_for_unfinished_statements() {
     for text in ["print 1 +", "print (1", "data d", "data d\nx y\n1 2", "for i in 1..3\nprint i", "print 1, \\"] {
         assert!(Session::is_unfinished(text), "{text}");
     }
+    assert!(Session::is_unfinished(&format!("if true\ndata d\nx y\n{}3 4", "1 2\n".repeat(50))));
     for text in ["print 1", "regress y ~ .", "data d\nx\n1\nend", "print )"] {
         assert!(!Session::is_unfinished(text), "{text}");
     }

@@ -92,6 +92,17 @@ fn blocks_and_pasted_scripts_run_whole() {
 }
 
 #[test]
+fn a_row_that_reads_quit_stays_in_its_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = at_prompt(folder.path());
+    for line in ["data smokers", "status", "current"] {
+        terminal.enter(line);
+    }
+    assert!(terminal.enter("quit").contains("not finished"));
+    assert!(terminal.enter("end").contains("2 rows and 1 column"));
+}
+
+#[test]
 fn ctrl_c_stops_a_statement_and_keeps_the_session() {
     let folder = tempfile::tempdir().unwrap();
     let mut terminal = at_prompt(folder.path());

@@ -211,9 +211,7 @@ impl Program {
         let stored = text
             .and_then(|text| Record::read(&text))
             .map_err(|why| self.printer.wrong_call(&format!("The record {} {why}.", file.display())))?;
-        self.session
-            .leave_files_alone()
-            .map_err(|error| self.printer.wrong_call(&format!("A scratch folder cannot be made: {error}")))?;
+        self.session.leave_files_alone().map_err(|why| self.printer.wrong_call(&why))?;
         let (now, ran) = self.results(path)?;
         let (inputs, results) = (
             stored.input_changes(&now, ran.is_ok()),

@@ -12,7 +12,7 @@ use crate::syntax::{ClauseKind, Cursor, QUOTES, spell_name};
 /// A column with more levels than this holds names or measurements, which nobody looks up.
 const MOST_LEVELS: usize = 200;
 
-pub struct Typing<'a> {
+pub struct Draft<'a> {
     environment: &'a Environment,
     cursor: Cursor<'a>,
     command: Option<&'static Command>,
@@ -27,11 +27,11 @@ fn bare(word: &str) -> String {
     word.trim_start_matches(QUOTES).replacen(".`", ".", 1).to_lowercase()
 }
 
-impl<'a> Typing<'a> {
+impl<'a> Draft<'a> {
     /// `text` ends at the cursor.
     pub fn new(environment: &'a Environment, text: &'a str) -> Self {
         let cursor = Cursor::at_end_of(text);
-        Typing { environment, command: cursor.tokens.first().and_then(|verb| commands::find(verb)), cursor }
+        Draft { environment, command: cursor.tokens.first().and_then(|verb| commands::find(verb)), cursor }
     }
 
     /// The part of the text that a completion replaces.
@@ -316,14 +316,14 @@ mod tests {
             ("load \"scripts/data/mt", &["\"scripts/data/mtcars.csv\""]),
             ("show # y", &[]),
         ] {
-            assert_eq!(Typing::new(session.environment(), typed).completions(), expected, "{typed}");
+            assert_eq!(Draft::new(session.environment(), typed).completions(), expected, "{typed}");
         }
     }
 
     #[test]
     fn hints_give_the_shape_of_what_follows() {
         let session = session();
-        let hint = |typed| Typing::new(session.environment(), typed).hint();
+        let hint = |typed| Draft::new(session.environment(), typed).hint();
         assert_eq!(hint("regress ").unwrap(), "y ~ x1 + x2");
         assert_eq!(hint("ttest a ~ b equal=").unwrap(), "true or false");
         assert_eq!(hint("print quantile(").unwrap(), "x, p)");
@@ -335,9 +335,9 @@ mod tests {
         let session = session();
         for example in commands::ALL.iter().flat_map(|command| command.examples) {
             for (end, _) in example.char_indices() {
-                let typing = Typing::new(session.environment(), &example[..end]);
-                assert!(example[..end].ends_with(typing.word()));
-                assert!(typing.completions().iter().chain(&typing.hint()).all(|text| !text.is_empty()));
+                let draft = Draft::new(session.environment(), &example[..end]);
+                assert!(example[..end].ends_with(draft.word()));
+                assert!(draft.completions().iter().chain(&draft.hint()).all(|text| !text.is_empty()));
             }
         }
     }

@@ -68,7 +68,8 @@ impl Session {
     }
 
     /// From now on, saved data goes to a scratch folder, and figures are not saved.
-    pub(crate) fn leave_files_alone(&mut self) -> io::Result<()> {
-        Sandbox::new().map(|sandbox| self.files.sandbox = Some(sandbox))
+    pub(crate) fn leave_files_alone(&mut self) -> Result<(), String> {
+        self.files.sandbox = Some(Sandbox::new().map_err(|error| format!("A scratch folder cannot be made: {error}"))?);
+        Ok(())
     }
 }

@@ -16,7 +16,7 @@ pub use output::Output;
 use crate::Activity;
 use crate::diagnostic::{Failure, Result, Source, Sources};
 use crate::runtime::{Entry, Environment, Reach, Vector};
-use crate::syntax::{self, Sentence, Statement};
+use crate::syntax::{self, Statement};
 
 /// Data, results and settings that last from one script to the next.
 #[derive(Debug, Default)]
@@ -72,19 +72,9 @@ impl Session {
     /// Whether `text` stops in the middle of a statement or a block, so that a prompt should wait for more.
     pub fn is_unfinished(text: &str) -> bool {
         let script = syntax::parse(Default::default(), text);
-        Self::awaits_rows(text)
+        script.awaits_rows
             || text.trim_end_matches([' ', '\t']).ends_with('\\')
             || script.unparsed.first().is_some_and(|unparsed| unparsed.unfinished)
-    }
-
-    /// Whether `text` stops inside a typed table.
-    pub(crate) fn awaits_rows(text: &str) -> bool {
-        let is_open = |sentence: &Sentence| sentence.lacks_table() && sentence.arguments.len() == 1;
-        let mut open_table = false;
-        check::each_sentence(&syntax::parse(Default::default(), text).statements, &mut |sentence| {
-            open_table |= is_open(sentence)
-        });
-        open_table
     }
 
     /// Gives a name a value, as `let` would: a number if it reads as one, and otherwise text.
@@ -108,7 +98,7 @@ impl Session {
     }
 
     /// A session with the same data and results, whose work leaves this one and all files alone.
-    pub(crate) fn scratch_copy(&self) -> std::io::Result<Session> {
+    pub(crate) fn scratch_copy(&self) -> std::result::Result<Session, String> {
         let mut copy =
             Session { environment: self.environment.clone(), sources: self.sources.clone(), ..Session::default() };
         copy.leave_files_alone().map(|()| copy)

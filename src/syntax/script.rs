@@ -14,6 +14,8 @@ use crate::diagnostic::{Diagnostic, Result, SourceId, Span, fail, mistake};
 pub struct Script {
     pub statements: Vec<Statement>,
     pub unparsed: Vec<Unparsed>,
+    /// Whether it stops inside a typed table.
+    pub awaits_rows: bool,
 }
 
 /// A statement that could not be parsed.
@@ -150,6 +152,7 @@ impl Assembly {
             _ => {
                 let sentence = sentence(builder, line)?;
                 self.open_tables += usize::from(sentence.lacks_table());
+                self.script.awaits_rows |= sentence.lacks_table() && sentence.arguments.len() == 1;
                 self.push(Statement::Command(sentence));
             }
         }

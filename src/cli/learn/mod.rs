@@ -90,9 +90,8 @@ fn replay(tasks: &[Task], session: &mut Session, printer: &mut Printer, is_judge
 }
 
 fn solve(lesson: &Lesson, printer: &mut Printer) -> Result<(), Exit> {
-    let mut session = Session::new()
-        .scratch_copy()
-        .map_err(|error| printer.wrong_call(&format!("A scratch folder cannot be made: {error}")))?;
+    let mut session = Session::new();
+    session.leave_files_alone().map_err(|why| printer.wrong_call(&why))?;
     replay(&lesson.tasks, &mut session, printer, true)?;
     printer.status(&format!("{}: {} solved.", lesson.title, count(lesson.tasks.len(), "task")));
     Ok(())

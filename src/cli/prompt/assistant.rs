@@ -10,15 +10,14 @@ use rustyline::line_buffer::LineBuffer;
 use rustyline::validate::Validator;
 use rustyline::{Changeset, Context, Helper};
 
+use crate::commands;
 use crate::runtime::Environment;
-use crate::session::completion::Typing;
+use crate::session::completion::Draft;
 use crate::syntax::{self, Highlight};
-use crate::{Session, commands};
 
 /// Longer input has been pasted, and analysing it at every key would slow the echo.
 const LONGEST_ANALYSED: usize = 4000;
 
-#[derive(Default)]
 pub struct Assistant {
     pub environment: Environment,
     /// The earlier lines of the entry.
@@ -49,12 +48,12 @@ impl Completer for Assistant {
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         let text = format!("{}{}", self.pending, &line[..cursor]);
         // Some terminals paste a spreadsheet's rows as if they were typed, tabs and all.
-        if text.contains('\n') && Session::awaits_rows(&text) {
+        if text.contains('\n') && syntax::parse(Default::default(), &text).awaits_rows {
             return Ok((cursor, vec![Pair { display: "\t".into(), replacement: "\t".into() }]));
         }
-        let typing = Typing::new(&self.environment, &text);
+        let draft = Draft::new(&self.environment, &text);
         let pair = |replacement: String| Pair { display: replacement.trim_end().into(), replacement };
-        Ok((cursor - typing.word().len(), typing.completions().into_iter().map(pair).collect()))
+        Ok((cursor - draft.word().len(), draft.completions().into_iter().map(pair).collect()))
     }
 
     /// In the middle of a word, what the completion repeats of it is not left behind.
@@ -76,10 +75,7 @@ impl Hinter for Assistant {
         if is_wanted && line.is_empty() && !self.pending.is_empty() {
             return Some(Shape("more, or end for a table or a block; Ctrl-C starts again".into()));
         }
-        is_wanted
-            .then(|| Typing::new(&self.environment, &format!("{}{line}", self.pending)).hint())
-            .flatten()
-            .map(Shape)
+        is_wanted.then(|| Draft::new(&self.environment, &format!("{}{line}", self.pending)).hint()).flatten().map(Shape)
     }
 }
 

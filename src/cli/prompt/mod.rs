@@ -102,15 +102,15 @@ impl<'a> Prompt<'a> {
                     return Ok(None);
                 }
                 Err(ReadlineError::Eof) if entry.is_empty() => return Ok(None),
-                Ok(line)
-                    if (line.trim().is_empty() && entry.ends_with("\n\n"))
-                        || (!entry.is_empty() && ["quit", "exit", "help"].contains(&line.trim())) =>
-                {
-                    self.printer.say(
-                        "This statement is not finished. A table or a block needs `end`, and Ctrl-C starts again.\n",
-                    );
+                Ok(line) => {
+                    let seems_lost = (line.trim().is_empty() && entry.ends_with("\n\n"))
+                        || (!entry.is_empty() && ["quit", "exit", "help"].contains(&line.trim()));
+                    if seems_lost {
+                        self.printer.say("This statement is not finished. A table or a block needs `end`, and Ctrl-C starts again.\n");
+                    }
+                    // Such a word may be a row of a table.
+                    entry.push_str(&line);
                 }
-                Ok(line) => entry.push_str(&line),
                 Err(ReadlineError::Interrupted | ReadlineError::Eof) => entry.clear(),
                 Err(error) => return Err(self.printer.wrong_call(&format!("The prompt cannot be read: {error}"))),
             }
