@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Column, NO_CODE};
+use super::{Column, NO_CODE, Numbers};
 use crate::parallel;
 
 #[derive(Debug, Clone)]
@@ -86,6 +86,10 @@ impl Rows {
             positions[row as usize] = at as u32;
         }
         values.gather(&positions)
+    }
+
+    pub fn scatter_numbers(&self, values: Numbers, length: usize) -> Numbers {
+        self.scatter(&values.into(), length).as_numbers().cloned().unwrap_or_default()
     }
 
     /// `base`, with `values` in these rows.

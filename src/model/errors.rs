@@ -197,7 +197,7 @@ fn adjust(
 /// MacKinnon and White's (1985) weights on the rows.
 fn squared_scores(sample: &Sample, fit: &Fit, kind: u8) -> Result<Vec<f64>> {
     let (influence, weights) = (Influence::new(sample, fit), sample.weights());
-    let slack = if kind >= 2 { influence.slack() } else { Vec::new() };
+    let slack = if kind >= 2 { influence.slack() } else { &[] };
     if let Some(row) = slack.iter().position(|&slack| slack == 0.0) {
         fail!("bad_value", "HC{kind} is undefined, because row {} alone determines a coefficient", sample.fitted_rows().row_number(row); "Use se=hc1, or merge a level that has only one row.");
     }

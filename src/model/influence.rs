@@ -1,5 +1,7 @@
 //! Each fitted row's residual, and how far the row pulls the fit.
 
+use std::sync::OnceLock;
+
 use super::{Linear, Sample};
 use crate::data::Numbers;
 use crate::parallel;
@@ -27,7 +29,8 @@ pub struct Influence<'a> {
     residuals: Numbers,
     /// The residuals times the roots of their weights, so that all have one variance.
     pub scaled: Numbers,
-    leverage: std::sync::OnceLock<Vec<f64>>,
+    leverage: OnceLock<Vec<f64>>,
+    slack: OnceLock<Vec<f64>>,
 }
 
 impl<'a> Influence<'a> {
@@ -42,7 +45,7 @@ impl<'a> Influence<'a> {
             || residuals.clone(),
             |weights| residuals.iter().zip(weights.iter()).map(|(e, weight)| e * weight.sqrt()).collect(),
         );
-        Influence { sample, fit, residuals, scaled, leverage: Default::default() }
+        Influence { sample, fit, residuals, scaled, leverage: OnceLock::new(), slack: OnceLock::new() }
     }
 
     fn leverage(&self) -> &[f64] {
@@ -59,14 +62,15 @@ impl<'a> Influence<'a> {
     }
 
     /// 1 − h for each row.
-    pub fn slack(&self) -> Vec<f64> {
+    pub fn slack(&self) -> &[f64] {
         let (leverage, precisions) = (self.leverage(), self.sample.precisions());
-        parallel::tabulate(leverage.len(), |row| match leverage[row] {
+        let slack = |row: usize| match leverage[row] {
             0.9999..1.0 => {
                 self.fit.slack(&self.sample.design, row, precisions.as_ref().map_or(1.0, |weights| weights[row]))
             }
             h => 1.0 - h,
-        })
+        };
+        self.slack.get_or_init(|| parallel::tabulate(leverage.len(), slack))
     }
 
     pub fn measure(&self, measure: Measure) -> Numbers {

@@ -181,10 +181,9 @@ impl Linear {
             )
         }));
         let is_unknown = |term: &super::Coefficient| fit.holds(term.column) && fit.estimate(term.column).se.is_nan();
-        if self.errors.description().is_some() && self.sample.coefficients().iter().any(is_unknown) {
-            let named = some_of(
-                self.sample.coefficients().into_iter().filter(is_unknown).map(|term| format!("`{}`", term.label)),
-            );
+        let with_own_errors = if self.errors.description().is_some() { self.sample.coefficients() } else { Vec::new() };
+        let named = some_of(with_own_errors.into_iter().filter(is_unknown).map(|term| format!("`{}`", term.label)));
+        if !named.is_empty() {
             notes.push(Note::warning("no_variance", format!("There is no standard error for {named}, because the rows or clusters behind it leave no error to go by. Merge a level that has only one, or use the classical errors.")));
         }
         if fit.is_perfect() {

@@ -141,7 +141,7 @@ impl Sample {
         let spread = |mut values: Vec<f64>| {
             beyond.iter().for_each(|&row| values[row] = f64::NAN);
             values.iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = f64::NAN);
-            design.rows.scatter(&values.into(), length).as_numbers().cloned().unwrap_or_default()
+            design.rows.scatter_numbers(values.into(), length)
         };
         let se_mean =
             with_errors.then(|| spread(fit.prediction_variance(&design).into_iter().map(f64::sqrt).collect()));

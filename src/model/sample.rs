@@ -203,7 +203,7 @@ impl Sample {
 
     /// Values of the fitted rows, with gaps for the frame's other rows.
     pub(super) fn for_all_rows(&self, values: &Numbers) -> Numbers {
-        self.design.rows.scatter(&values.clone().into(), self.frame.len()).as_numbers().cloned().unwrap_or_default()
+        self.design.rows.scatter_numbers(values.clone(), self.frame.len())
     }
 
     /// The design with another outcome, or with more terms before it, given for the fitted rows.

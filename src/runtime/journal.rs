@@ -16,6 +16,9 @@ impl Entry {
     /// Its text for a script in `folder`, so that its paths still lead to the same files.
     pub fn text_in(&self, folder: &Path) -> Option<String> {
         let mut text = self.text.clone();
+        if self.paths.is_empty() && !self.computes_path {
+            return Some(text);
+        }
         let way = way_between(folder, &self.folder);
         self.paths.iter().rev().for_each(|&at| text.insert_str(at, &way));
         (way.is_empty() || !self.computes_path).then_some(text)

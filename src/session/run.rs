@@ -31,17 +31,15 @@ impl<'a> Run<'a> {
         let is_narrowed = matches!(self.reach, Reach::Named(_)) && !self.session.environment.undo.is_kept;
         let spent = if is_narrowed { reach::spent(statements) } else { Vec::new() };
         for (at, statement) in statements.iter().enumerate() {
-            let (span, before) =
-                (statement.span(), Undo::before(&self.session.environment).filter(|_| !self.is_in_block));
+            let span = statement.span();
+            let before = if self.is_in_block { None } else { Undo::before(&self.session.environment) };
             self.all_or_nothing(statement)?;
             let Session { environment, sources, journal, .. } = &mut *self.session;
             let source = sources.get(span.source);
             Undo::after(environment, before, &source.text[span.start..span.end]);
-            spent
-                .get(at)
-                .filter(|names| !names.is_empty())
-                .into_iter()
-                .for_each(|names| reach::release(environment, names));
+            if let Some(names) = spent.get(at).filter(|names| !names.is_empty()) {
+                reach::release(environment, names);
+            }
             journal.extend(is_journalled.then(|| journal::entry(statement, source)).flatten());
         }
         Ok(())

@@ -88,7 +88,6 @@ fn run(call: &Call) -> Result<Outcome> {
     let as_text = call.given(&TEXT)?.unwrap_or_default();
     let request = Request {
         sheet: call.given(&SHEET)?.map(|sheet| sheet_name(call, &sheet)).transpose()?,
-
         separator: call.given(&SEP)?.map(|typed| separator(&typed).at(call.span_of(&SEP))).transpose()?,
         decimal: call.given(&DECIMAL)?,
         encoding: call.given(&ENCODING)?.map(|label| encoding(&label).at(call.span_of(&ENCODING))).transpose()?,

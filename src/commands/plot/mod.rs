@@ -59,8 +59,11 @@ const OPTIONS: &[Spec] = &[
     X_LABEL.spec,
     Y_LABEL.spec,
 ];
-/// Those as far as `ci`.
-const SCATTER_OPTIONS: &[Spec] = OPTIONS.split_at(7).0;
+
+fn scatter_options() -> impl Iterator<Item = &'static Spec> {
+    let others = [distribution::BINS.spec, FILE.spec, TITLE.spec, X_LABEL.spec, Y_LABEL.spec].map(|spec| spec.name);
+    OPTIONS.iter().filter(move |spec| !others.contains(&spec.name))
+}
 
 pub static COMMAND: Command = Command {
     name: "plot",
@@ -178,8 +181,7 @@ fn kind_of<'a>(call: &Call, given: &'a [Expr]) -> Result<(Kind, &'a [Expr])> {
 
 /// An option or a clause that this kind of plot would ignore is a mistake.
 fn refuse_unused(call: &Call, kind: Kind) -> Result<()> {
-    let scatter_only = SCATTER_OPTIONS
-        .iter()
+    let scatter_only = scatter_options()
         .filter(|spec| kind != Kind::Scatter && !(kind == Kind::Coefficients && spec.name == LEVEL.spec.name));
     for spec in scatter_only.chain((kind != Kind::Histogram).then_some(&distribution::BINS.spec)) {
         if let Some(value) = call.bound.values_of(spec).first() {

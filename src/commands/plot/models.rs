@@ -41,7 +41,6 @@ pub(super) fn draw(call: &Call, kind: Kind, model: &Model) -> Result<Figure> {
     if let Some(clause) = call.bound.sentence.clauses.iter().find(|clause| clause.kind != ClauseKind::As) {
         fail!(clause.span, "unknown_clause", "A {} plot shows the rows that the model was fitted to", kind.word(); "Put `{}` on `regress`.", clause.kind.word());
     }
-
     let linear = regression::linear(call, model)?;
     let figure = match kind {
         Kind::Venn => return venn::draw(&Overlap::of(call, linear)?, model.outcome_label()),
@@ -100,7 +99,7 @@ fn coefficients(linear: &Linear, level: f64) -> Result<Figure> {
 
 /// What stands in for a line when a model has several predictors.
 pub(super) fn observed_and_predicted(call: &Call, model: &Model) -> Result<Figure> {
-    if let Some(value) = super::SCATTER_OPTIONS.iter().find_map(|spec| call.bound.values_of(spec).first()) {
+    if let Some(value) = super::scatter_options().find_map(|spec| call.bound.values_of(spec).first()) {
         fail!(value.span, "unused_option", "This model has no single line to draw that on"; "Remove the option, or plot a model with one number as its predictor.");
     }
     let frame = call.rows_for_model(model.fitted_rows().or(call.frame.clone()))?;

@@ -22,7 +22,7 @@ pub enum Size {
     Columns,
 }
 
-/// A term that may still move, and its rows in the matrix.
+/// A term that may still be dropped, and its rows in the matrix.
 #[derive(Clone, Copy)]
 struct Free {
     term: u8,
@@ -44,9 +44,8 @@ struct Chosen {
 }
 
 impl Chosen {
-    fn moving(self, free: Free) -> Chosen {
-        let (terms, step) = (self.terms ^ 1 << free.term, usize::from(free.size));
-        Chosen { terms, size: if terms > self.terms { self.size + step } else { self.size - step } }
+    fn without(self, free: Free) -> Chosen {
+        Chosen { terms: self.terms & !(1 << free.term), size: self.size - usize::from(free.size) }
     }
 }
 
@@ -65,22 +64,22 @@ fn laid_out(terms: &[Free]) -> Vec<Free> {
         .collect()
 }
 
-/// The matrix of the outcome and `others`, after `moved` has left the model.
-fn after<R: Real>(matrix: &Symmetric<R>, moved: Free, others: &[Free]) -> Symmetric<R> {
+/// The matrix of the outcome and `others`, after `dropped` has left the model.
+fn without<R: Real>(matrix: &Symmetric<R>, dropped: Free, others: &[Free]) -> Symmetric<R> {
     let mut rows = Vec::with_capacity(matrix.size());
     rows.push(0);
-    others.iter().chain([&moved]).for_each(|free| rows.extend(free.rows()));
+    others.iter().chain([&dropped]).for_each(|free| rows.extend(free.rows()));
     let mut smaller = matrix.select(&rows);
-    moved.rows().for_each(|_| smaller.eliminate_last());
+    dropped.rows().for_each(|_| smaller.eliminate_last());
     smaller
 }
 
 #[inline(always)]
-fn error_after<R: Real>(matrix: &Symmetric<R>, moved: Free) -> f64 {
-    let row = moved.rows().start;
-    match moved.width {
+fn error_without<R: Real>(matrix: &Symmetric<R>, dropped: Free) -> f64 {
+    let row = dropped.rows().start;
+    match dropped.width {
         1 => matrix[(0, 0)] - matrix[(row, 0)] * matrix[(row, 0)] / matrix[(row, row)],
-        _ => after(matrix, moved, &[])[(0, 0)],
+        _ => without(matrix, dropped, &[])[(0, 0)],
     }
     .value()
 }
@@ -114,13 +113,13 @@ impl Search<'_> {
     }
 
     fn shrink<R: Real>(&mut self, matrix: &Symmetric<R>, free: &[Free], chosen: Chosen) {
-        let mut ranked: Vec<(f64, Free)> = free.iter().map(|&free| (error_after(matrix, free), free)).collect();
+        let mut ranked: Vec<(f64, Free)> = free.iter().map(|&free| (error_without(matrix, free), free)).collect();
         // The largest branches then lack the most useful terms, and are soonest ruled out.
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let free: Vec<Free> = ranked.iter().map(|(_, free)| *free).collect();
         let (own_error, overlap, mut droppable) = (matrix[(0, 0)].value(), overlap(matrix, &free), 0);
         for (at, &(error, dropped)) in ranked.iter().enumerate().rev() {
-            let (smaller, later) = (chosen.moving(dropped), &free[at + 1..]);
+            let (smaller, later) = (chosen.without(dropped), &free[at + 1..]);
             self.record(smaller, error);
             let (mut cheapest, mut costs) = (ranked.iter().rev(), error - own_error);
             let could_win = |more: usize| {
@@ -130,7 +129,7 @@ impl Search<'_> {
                 least.max(error) < self.best[smaller.size - more].ss_error
             };
             if (1..=droppable).any(could_win) {
-                self.shrink(&after(matrix, dropped, later), &laid_out(later), smaller);
+                self.shrink(&without(matrix, dropped, later), &laid_out(later), smaller);
             }
             droppable += usize::from(dropped.size);
         }
@@ -151,7 +150,7 @@ pub fn search<R: Real>(
         size: if size == Size::Terms { 1 } else { width as u16 },
     };
     let free = laid_out(&(0..).zip(widths).map(term).collect::<Vec<_>>());
-    let all = free.iter().copied().fold(Chosen { terms: 0, size: 0 }, Chosen::moving);
+    let all = Chosen { terms: (1 << free.len()) - 1, size: free.iter().map(|free| usize::from(free.size)).sum() };
     let mut search =
         Search { is_allowed, size, best: vec![Subset { terms: 0, ss_error: f64::INFINITY }; all.size + 1] };
     search.record(all, matrix[(0, 0)].value());

@@ -229,9 +229,8 @@ impl<'a> Checks<'a> {
     fn pull(&self) -> Check {
         let cook = self.influence.measure(Measure::Cook);
         // A row that alone determines a coefficient has no distance, and no row pulls harder.
-        let leverage = self.influence.measure(Measure::Leverage);
-        let pulls: Vec<f64> =
-            (0..cook.len()).map(|row| if leverage[row] == 1.0 { f64::MAX } else { cook[row] }).collect();
+        let slack = self.influence.slack();
+        let pulls: Vec<f64> = (0..cook.len()).map(|row| if slack[row] == 0.0 { f64::MAX } else { cook[row] }).collect();
         let advice = self
             .name_rows(&pulls, |row| pulls[row] > 1.0)
             .map(|rows| format!("The coefficients lean on {rows}. Fit again without, and report both."));
