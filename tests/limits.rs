@@ -47,6 +47,32 @@ fn each_limit_is_named_within_4_gb() {
     }
 }
 
+#[test]
+fn values_that_cannot_be_squared_are_refused_wherever_a_variance_is_taken() {
+    let folder = tempfile::tempdir().unwrap();
+    let analyses = [
+        "describe x",
+        "explore x",
+        "normality x",
+        "correlate x y",
+        "ttest x y",
+        "reliability x y",
+        "regress y ~ x",
+        "plot qq x",
+        "plot heatmap x y",
+        "print sd(x)",
+        "print variance(x)",
+        "print z(x)",
+        "print cor(y, x)",
+    ];
+    for (scale, named) in [("1e300", "too large"), ("1e-200", "too small")] {
+        for analysis in analyses {
+            let script = format!("simulate n=9\ncompute x = row() * {scale}, y = row() % 4\n{analysis}");
+            assert!(refusal(folder.path(), "true", &script).contains(named), "{script}");
+        }
+    }
+}
+
 /// A cap on the size of files stands in for the disk.
 #[test]
 fn a_full_disk_leaves_the_earlier_file_and_no_draft() {

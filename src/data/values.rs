@@ -78,6 +78,11 @@ impl Extent {
         Extent { min: self.min.min(other.min), max: self.max.max(other.max), missing: self.missing + other.missing }
     }
 
+    /// The greatest absolute value, or 0 without any.
+    pub fn largest(self) -> f64 {
+        self.max.max(-self.min).max(0.0)
+    }
+
     pub fn is_constant(self) -> bool {
         self.min == self.max
     }

@@ -109,8 +109,7 @@ impl Gatherer {
             .flat_map(|nulls| nulls.iter().zip(0..))
             .filter(|(valid, _)| !valid)
             .for_each(|(_, at): (_, usize)| added[at] = f64::NAN);
-        let extent = Extent::of(added);
-        let largest = if extent.missing < added.len() { extent.max.max(-extent.min) } else { 0.0 };
+        let largest = Extent::of(added).largest();
         let is_whole = array.data_type().is_integer()
             || matches!(
                 array.data_type(),

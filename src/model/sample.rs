@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::formula::{Formula, Power, WIDEST_MODEL, too_wide};
 use super::input::{Coding, Input};
 use crate::data::{Column, Frame, Numbers, Rows};
-use crate::diagnostic::{Result, Span, count, fail, mistake, thousands};
-use crate::runtime::{Scope, Variable};
+use crate::diagnostic::{At, Result, Span, count, fail, mistake, thousands};
+use crate::runtime::{Scope, Variable, check_squarable};
 use crate::stats::least_squares::{Contrast, Design, Term};
 
 #[derive(Debug, Clone)]
@@ -40,9 +40,6 @@ pub struct Sample {
     pub weights_are_counts: bool,
     pub span: Span,
 }
-
-/// Sums of squares of numbers outside this range would overflow or lose their low digits.
-const USABLE_SIZES: std::ops::Range<f64> = 1e-120..1e120;
 
 impl Sample {
     /// Rows must have the `extras` too, such as weights. `code_outcome` gives the outcome's numbers.
@@ -158,10 +155,10 @@ impl Sample {
         }
         let labels = self.terms.iter().map(|term| &term.label).chain([&self.outcome.label]);
         for (term, label) in self.design.terms.iter().zip(labels) {
-            let largest = |numbers: &Numbers| numbers.extent().max.abs().max(numbers.extent().min.abs());
+            let largest = |numbers: &Numbers| numbers.extent().largest();
             let size: f64 = term.powers.iter().map(|(numbers, power)| largest(numbers).powi(*power as i32)).product();
-            if !USABLE_SIZES.contains(&size) && term.powers.iter().all(|(numbers, _)| largest(numbers) > 0.0) {
-                fail!(self.span, "bad_value", "The values of `{label}` are too {} to square", if size > 1.0 { "large" } else { "small" }; "Put it in other units with `compute`.");
+            if term.powers.iter().all(|(numbers, _)| largest(numbers) > 0.0) {
+                check_squarable(label, size).at(self.span)?;
             }
         }
         Ok(())

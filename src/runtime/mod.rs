@@ -31,4 +31,4 @@ pub use scope::{Effects, Scope};
 pub use tape::Recipe;
 pub use undo::Undo;
 pub use value::{Shape, Value, Vector};
-pub use variable::Variable;
+pub use variable::{Variable, check_squarable};

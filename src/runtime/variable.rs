@@ -18,9 +18,30 @@ pub struct Variable {
     pub span: Span,
 }
 
+/// Refuses values whose squares would overflow or vanish. `size` is the largest of them.
+pub fn check_squarable(label: impl std::fmt::Display, size: f64) -> Result<()> {
+    if !(1e-120..1e120).contains(&size) {
+        fail!("bad_value", "The values of `{label}` are too {} to square", if size > 1.0 { "large" } else { "small" }; "Put it in other units with `compute`.");
+    }
+    Ok(())
+}
+
+pub(super) fn check_spread(label: impl std::fmt::Display, numbers: &Numbers) -> Result<()> {
+    match numbers.extent().largest() {
+        0.0 => Ok(()),
+        size => check_squarable(label, size),
+    }
+}
+
 impl Variable {
     pub fn numbers(&self) -> Result<Numbers> {
         numbers_in(&self.column, &self.spelling).at(self.span)
+    }
+
+    /// Its numbers, for work that takes their variance.
+    pub fn squarable(&self) -> Result<Numbers> {
+        let numbers = self.numbers()?;
+        check_spread(&self.label, &numbers).at(self.span).map(|()| numbers)
     }
 
     pub fn check_type(&self) -> Result<()> {

@@ -41,7 +41,7 @@ impl Finding for Description {}
 
 impl Description {
     pub fn of(call: &Call, variables: Vec<Variable>) -> Result<Description> {
-        let columns = variables.iter().map(Variable::numbers).collect::<Result<Vec<_>>>()?;
+        let columns = variables.iter().map(Variable::squarable).collect::<Result<Vec<_>>>()?;
         let large = columns.iter().map(|column| column.len()).sum::<usize>() > parallel::LIGHT_ROWS;
         let described = parallel::map(large, variables.into_iter().zip(columns), |(variable, numbers)| {
             let values = numbers.present();

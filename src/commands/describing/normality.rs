@@ -26,7 +26,7 @@ pub static COMMAND: Command = Command {
 
 fn run(call: &Call) -> Result<Outcome> {
     let variables = call.columns_or_numbers(&COLUMNS)?;
-    let values = variables.iter().map(|variable| Ok(sorted(&variable.numbers()?))).collect::<Result<Vec<_>>>()?;
+    let values = variables.iter().map(|variable| Ok(sorted(&variable.squarable()?))).collect::<Result<Vec<_>>>()?;
     Ok(Report::default()
         .with(table(call, &variables.iter().collect::<Vec<_>>(), &values.iter().map(Vec::as_slice).collect::<Vec<_>>()))
         .into())

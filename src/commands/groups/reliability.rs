@@ -61,7 +61,7 @@ fn run(call: &Call) -> Result<Outcome> {
     }
     let n = rows.len() as f64;
     let design = Design {
-        terms: items.iter().map(|item| item.numbers().map(Term::of)).collect::<Result<_>>()?,
+        terms: items.iter().map(|item| item.squarable().map(Term::of)).collect::<Result<_>>()?,
         rows,
         weights: None,
     };

@@ -61,7 +61,7 @@ fn comparison(call: &Call) -> Result<Comparison> {
     };
     let variables = formula.clone().map_or_else(|| scope.variables(&given), |sides| scope.variables(sides))?;
     let rows = scope.complete_rows(&variables)?;
-    let values = |at: usize| Ok(variables[at].take(&rows).numbers()?.to_vec());
+    let values = |at: usize| Ok(variables[at].take(&rows).squarable()?.to_vec());
     // Differences that are equal on paper must tie, whatever binary fractions make of them.
     let minus = |a: f64, b: f64| {
         Some(10f64.powi(13 - a.abs().max(b.abs()).max(1e-200).log10().ceil() as i32))

@@ -14,7 +14,7 @@ pub(super) fn draw(call: &Call, as_colours: bool, subjects: &[Expr]) -> Result<F
     if !(2..=most).contains(&variables.len()) {
         fail!("bad_value", "This plot takes 2 to {most} columns, not {}", variables.len(); "Name them, as in: plot {} a b c", if as_colours { "heatmap" } else { "matrix" });
     }
-    let columns = variables.iter().map(Variable::numbers).collect::<Result<Vec<_>>>()?;
+    let columns = variables.iter().map(Variable::squarable).collect::<Result<Vec<_>>>()?;
     let missing: Vec<usize> = columns.iter().map(|column| column.extent().missing).collect();
     if missing.iter().any(|&missing| missing > 0) {
         call.note("rows_dropped", "Some values are missing, so each pair uses the rows that have both.");

@@ -5,6 +5,7 @@ use crate::data::{Numbers, Values};
 use crate::diagnostic::{Result, fail};
 use crate::parallel;
 use crate::report::Note;
+use crate::runtime::variable::check_spread;
 use crate::runtime::{Shape, Vector};
 use crate::stats::correlation::PairSums;
 use crate::stats::descriptives::{self, Moments};
@@ -13,23 +14,23 @@ use crate::stats::mid_ranks;
 pub(super) const ALL: &[Function] = &[
     Function::new("count", &["x?"], "How many values are not missing, or with no x how many rows there are", count).elsewhere(&["n", "length", "nrow", "len"]),
     Function::new("sum", &["x"], "The total. The sum of a condition counts the rows that meet it", |call| {
-        summary(call, Keeps::Nothing, |values| if values.is_empty() { f64::NAN } else { descriptives::sum(values) })
+        summary(call, Measures::Total, |values| if values.is_empty() { f64::NAN } else { descriptives::sum(values) })
     })
     .elsewhere(&["total"]),
-    Function::new("mean", &["x"], "The arithmetic mean", |call| summary(call, Keeps::Dates, descriptives::mean)).elsewhere(&["average", "avg"]),
+    Function::new("mean", &["x"], "The arithmetic mean", |call| summary(call, Measures::Location, descriptives::mean)).elsewhere(&["average", "avg"]),
     Function::new("median", &["x"], "The middle value", |call| quantile(call, 0.5)),
     Function::new("sd", &["x", "population?"], "The standard deviation, dividing by N − 1, or by N for a population", |call| {
         let population = call.flag(1)?;
-        summary(call, Keeps::Nothing, |values| Moments::of(values).variance(population).sqrt())
+        summary(call, Measures::Spread, |values| Moments::of(values).variance(population).sqrt())
     })
     .elsewhere(&["stdev", "std", "stddev"]),
     Function::new("variance", &["x", "population?"], "The variance, dividing by N − 1, or by N for a population", |call| {
         let population = call.flag(1)?;
-        summary(call, Keeps::Nothing, |values| Moments::of(values).variance(population))
+        summary(call, Measures::Spread, |values| Moments::of(values).variance(population))
     })
     .elsewhere(&["var"]),
-    Function::new("min", &["x"], "The smallest value", |call| summary(call, Keeps::Dates, |values| crate::data::Extent::of(values).min)),
-    Function::new("max", &["x"], "The largest value", |call| summary(call, Keeps::Dates, |values| crate::data::Extent::of(values).max)),
+    Function::new("min", &["x"], "The smallest value", |call| summary(call, Measures::Location, |values| crate::data::Extent::of(values).min)),
+    Function::new("max", &["x"], "The largest value", |call| summary(call, Measures::Location, |values| crate::data::Extent::of(values).max)),
     Function::new("quantile", &["x", "p"], "The value with a share p below it, interpolated at (n + 1)p", |call| match call.scope.number(call.expr(1))? {
         p if (0.0..=1.0).contains(&p) => quantile(call, p),
         p => fail!(call.expr(1).span, "bad_value", "`p` is a share from 0 to 1, not {p}"; "The 90th percentile is quantile(x, .9)."),
@@ -42,21 +43,25 @@ pub(super) const ALL: &[Function] = &[
 ];
 
 #[derive(PartialEq)]
-enum Keeps {
-    Nothing,
-    /// The summary of dates is a date.
-    Dates,
+enum Measures {
+    Total,
+    /// That of dates is a date.
+    Location,
+    Spread,
 }
 
-fn summary(call: &Invocation, keeps: Keeps, of: impl Fn(&[f64]) -> f64 + Sync) -> Result<Vector> {
+fn summary(call: &Invocation, measures: Measures, of: impl Fn(&[f64]) -> f64 + Sync) -> Result<Vector> {
     call.constant(|scope| {
         let vector = scope.vector(call.expr(0))?;
         let dates = if let Values::Date(days) = &vector.column.values {
-            Some(days.clone()).filter(|_| keeps == Keeps::Dates)
+            Some(days.clone()).filter(|_| measures == Measures::Location)
         } else {
             None
         };
         let numbers = dates.clone().map_or_else(|| scope.numbers_of(&vector, call.expr(0)), Ok)?;
+        if measures == Measures::Spread {
+            check_spread(call.expr(0), &numbers)?;
+        }
         let mut result = Invocation::summarize(scope, [&numbers], vector.shape, |[values]| of(values));
         warn_of_too_few(call, &result);
         if let (Some(_), Some(days)) = (dates, result.column.as_numbers()) {
@@ -84,7 +89,7 @@ fn warn_of_too_few(call: &Invocation, result: &Vector) {
 }
 
 fn quantile(call: &Invocation, p: f64) -> Result<Vector> {
-    summary(call, Keeps::Dates, |values| descriptives::quantile(&mut values.to_vec(), p))
+    summary(call, Measures::Location, |values| descriptives::quantile(&mut values.to_vec(), p))
 }
 
 fn count(call: &Invocation) -> Result<Vector> {
@@ -115,6 +120,7 @@ fn cor(call: &Invocation) -> Result<Vector> {
         if columns.iter().any(|column| column.len() != length) {
             fail!("wrong_length", "`cor` needs two columns, not a single value"; "For example: cor(height, weight)");
         }
+        (0..2).try_for_each(|at| check_spread(call.expr(at), &columns[at]))?;
         let result = Invocation::summarize(scope, [&columns[0], &columns[1]], shape, |[x, y]| PairSums::of(x, y).r());
         warn_of_too_few(call, &result);
         Ok(result)
@@ -128,6 +134,9 @@ fn rescale(call: &Invocation, divide: Option<bool>) -> Result<Vector> {
     let summary = |of: &(dyn Fn(&[f64]) -> f64 + Sync)| {
         call.constant(|scope| Ok(Invocation::summarize(scope, [&values], x.shape, |[values]| of(values))))
     };
+    if divide.is_some() && !call.scope.is_replaying() {
+        check_spread(call.expr(0), &values)?;
+    }
     let mut mean = summary(&descriptives::mean)?;
     let positive = |sd: f64| if sd > 0.0 { sd } else { f64::NAN };
     let mut sd = divide.map_or(Ok(Vector::number(1.0)), |population| {

@@ -71,11 +71,12 @@ impl Correlations {
     }
 
     pub fn of(variables: Vec<Variable>, controls: Vec<Variable>, test: Test) -> Result<Correlations> {
-        let numbers = variables.iter().map(Variable::numbers).collect::<Result<Vec<_>>>()?;
+        let read = if test.method == Method::Pearson { Variable::squarable } else { Variable::numbers };
+        let numbers = variables.iter().map(read).collect::<Result<Vec<_>>>()?;
         controls
             .iter()
             .filter(|control| control.column.as_texts().is_none())
-            .try_for_each(|control| control.numbers().map(drop))?;
+            .try_for_each(|control| control.squarable().map(drop))?;
         controls.iter().try_for_each(Variable::check_type)?;
         let columns: Vec<&[f64]> = numbers.iter().map(|column| &column[..]).collect();
         let missing: Vec<usize> = numbers.iter().map(|column| column.extent().missing).collect();
