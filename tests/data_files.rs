@@ -59,6 +59,37 @@ fn an_ambiguous_column_holds_up_only_the_work_that_uses_it() {
 }
 
 #[test]
+fn ticked_boxes_are_held_up_without_any_decimal_point() {
+    let failure = loaded("age,pets\n23,\"1,2\"\n31,\"1,10\"\n44,3\n", "", "print mean(pets)").1.unwrap();
+    assert_eq!(failure.code, "ambiguous_number");
+    for file in ["id;x\na;1,2\nb;3\n", "id,x,y\na,\"1,2\",\"7,25\"\nb,3,1\n"] {
+        assert_eq!(loaded(file, "", "print x").0[1]["values"], json!([[1.2, 3]]), "{file}");
+    }
+}
+
+#[test]
+fn a_first_case_with_words_for_numbers_is_kept() {
+    for first in ["Ann,<5,<0.1", "Ann,thirty,refused", "P01,lost,spilt"] {
+        let (results, _) = loaded(format!("id,a,b\n{first}\nP02,2,3\nP03,4,5\nP04,6,7\n"), "", "print count()");
+        assert_eq!(results[1]["values"], json!([4]), "{first}");
+    }
+}
+
+#[test]
+fn a_heading_over_several_columns_is_joined_to_their_names() {
+    let (results, _) = loaded("id,Pre,,Post,\n,a,b,a,b\n1,2,3,4,5\n2,6,7,8,9\n", "", "print id, Pre_b, Post_a");
+    assert_eq!(results[1]["values"], json!([[1, 2], [3, 7], [4, 8]]));
+    let survey = "ID,Age?,Pets?,\n,Response,Cat,Dog\n11,23,Cat,\n12,33,,Dog\n13,43,Cat,Dog\n";
+    assert_eq!(loaded(survey, "", "print mean(`Age?`), count(`Pets? Dog`)").0[1]["values"], json!([33, 2]));
+}
+
+#[test]
+fn subtotals_are_pointed_out() {
+    let (results, _) = loaded("area,n\nN,3\nS,4\nTotal,7\nN,5\nS,6\nTotal,11\n", "", "show");
+    assert_eq!(results[0]["notes"][0]["code"], "possible_total");
+}
+
+#[test]
 fn damage_is_reported_with_its_line() {
     let long = "a,b\n".to_string() + &"1,2\r\n".repeat(400_000);
     for (file, line) in [

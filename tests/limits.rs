@@ -59,6 +59,7 @@ fn values_that_cannot_be_squared_are_refused_wherever_a_variance_is_taken() {
         "reliability x y",
         "regress y ~ x",
         "plot qq x",
+        "plot histogram x",
         "plot heatmap x y",
         "print sd(x)",
         "print variance(x)",

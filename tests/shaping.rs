@@ -26,6 +26,28 @@ fn rows_keep_their_numbers_through_sorts_and_filters() {
     assert_eq!(printed(saved), json!([[true, true, true, true]]));
 }
 
+const OPPOSED: &str = "data d\nid a b\n1 1 1\n2 2 2\nend\nlabel a values=[1, 2] labels=[\"yes\", \"no\"]\nlabel b values=[1, 2] labels=[\"no\", \"yes\"]\n";
+
+#[test]
+fn a_code_never_takes_another_columns_label_unsaid() {
+    let note = |then: &str| last(&format!("{OPPOSED}{then}"))["notes"][0]["code"].clone();
+    for then in ["reshape long a b", "compute a = b where id == 1", "select b as e\nrename a = b\nuse d\njoin e by a"] {
+        assert_eq!(note(then), "label_conflict", "{then}");
+    }
+    assert_eq!(note("compute a = recode(a, [2], [0])"), "labels_dropped");
+    assert_eq!(printed(&format!("{OPPOSED}reshape long a b\nprint text(value)")), json!([["1", "1", "2", "2"]]));
+    let shared = format!("{OPPOSED}label a values=[1, 2] labels=[\"x\", \"x\"]\nfilter a == \"x\"");
+    assert!(mistake(&shared).starts_with("ambiguous_codes"));
+}
+
+#[test]
+fn a_loop_can_name_a_column_each_turn() {
+    let script = format!(
+        "{PEOPLE}for v in [id, x]\nfor k in [2, 3]\ncompute `{{v}}_{{k}}` = v * k\nend\nend\nprint sum(id_2), sum(x_3)"
+    );
+    assert_eq!(printed(&script), json!([20, 33]));
+}
+
 #[test]
 fn recoding_functions() {
     let script = format!(

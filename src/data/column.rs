@@ -173,6 +173,14 @@ impl Column {
         found.ok().map(|at| labels[at].1.as_str())
     }
 
+    /// A code that the two columns label differently, with this one's label and the other's.
+    pub fn label_conflict<'a>(&'a self, other: &'a Column) -> Option<(f64, &'a str, &'a str)> {
+        let differing = |(code, theirs): &'a (f64, String)| {
+            self.value_label(*code).filter(|own| own != theirs).map(|own| (*code, own, theirs.as_str()))
+        };
+        other.meta().value_labels.iter().find_map(differing)
+    }
+
     /// The cell as a reader should see it: a labelled code gives its label.
     pub fn shown(&self, row: usize) -> Cell<'_> {
         match self.cell(row) {

@@ -76,6 +76,10 @@ impl Dataset {
         for (name, column) in &mut self.columns {
             let added = more.columns.get(name).cloned().unwrap_or_else(|| column.blank(more.len()));
             column.extend(&added);
+            if !added.meta().value_labels.is_empty() {
+                let labels = [&*column, &added].map(|side| side.meta().value_labels.clone()).concat();
+                *column = column.clone().with_value_labels(labels);
+            }
         }
         self.origins = match self.origins.picks() {
             None => Rows::All(length + more.len()),

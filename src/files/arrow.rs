@@ -143,7 +143,7 @@ impl Gatherer {
         }
         let column = self.others.unwrap_or_else(|| self.numbers.into());
         match column.as_texts().filter(|_| self.is_spelt) {
-            Some(texts) => super::typing::Typing::new(&Default::default(), [], false).column(name, texts, account),
+            Some(texts) => super::typing::Typing::new(&Default::default(), [], None).column(name, texts, account),
             None => column,
         }
     }

@@ -47,6 +47,15 @@ pub(super) fn read(text: &str, order: DateOrder, first_year: i16) -> Option<f64>
 }
 
 fn read_date(text: &str, order: DateOrder, first_year: i16) -> Option<Date> {
+    // Stata and SAS write 31jan2024.
+    let (day, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(0));
+    if let Some((month, year)) = rest.split_at_checked(3)
+        && (1..=2).contains(&day.len())
+        && month_named(month).is_some()
+        && year.parse::<u16>().is_ok()
+    {
+        return read_date(&format!("{day} {month} {year}"), DateOrder::Dmy, first_year);
+    }
     let mut parts = text.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty());
     let (a, b, c, None) = (parts.next()?, parts.next()?, parts.next()?, parts.next()) else { return None };
     let named = month_named(a).or(month_named(b));
@@ -76,19 +85,30 @@ fn read_time(text: &str) -> Option<(Time, i64)> {
         .split_at(text.find(|letter: char| !letter.is_ascii_digit() && !":.".contains(letter)).unwrap_or(text.len()));
     let time: Time = if clock.find(':') == Some(1) { format!("0{clock}").parse() } else { clock.parse() }.ok()?;
     let at_hour = |hour| (1..=12).contains(&time.hour()).then(|| time.with().hour(hour).build().ok()).flatten();
-    match suffix.trim().to_uppercase().as_str() {
-        "" | "Z" | "UTC" => Some((time, 0)),
-        "AM" => Some((at_hour(time.hour() % 12)?, 0)),
-        "PM" => Some((at_hour(time.hour() % 12 + 12)?, 0)),
-        offset => {
-            let digits = offset
-                .strip_prefix(['+', '-'])
-                .map(|digits| digits.replace(':', ""))
-                .filter(|digits| digits.len() == 4)?;
-            let number: i64 = digits.parse().ok()?;
-            Some((time, (number / 100 * 60 + number % 100) * if offset.starts_with('-') { -1 } else { 1 }))
-        }
+    let suffix = suffix.trim().to_uppercase();
+    let (time, zone) = match suffix.split_at_checked(2) {
+        Some(("AM", zone)) => (at_hour(time.hour() % 12)?, zone),
+        Some(("PM", zone)) => (at_hour(time.hour() % 12 + 12)?, zone),
+        _ => (time, suffix.as_str()),
+    };
+    Some((time, read_offset(zone.trim_start())?))
+}
+
+/// Such as `Z`, `+02:00` or `GMT-5`, in minutes.
+fn read_offset(zone: &str) -> Option<i64> {
+    let named = ["GMT", "UTC", "Z"].iter().find_map(|name| zone.strip_prefix(name));
+    let offset = named.unwrap_or(zone);
+    if offset.is_empty() {
+        return Some(0);
     }
+    let digits = offset.strip_prefix(['+', '-'])?.replace(':', "");
+    let number = i64::from(digits.parse::<u16>().ok()?);
+    let minutes = match (digits.len(), named) {
+        (1..=2, Some(_)) => number * 60,
+        (3, Some(_)) | (4, _) => number / 100 * 60 + number % 100,
+        _ => return None,
+    };
+    Some(if offset.starts_with('-') { -minutes } else { minutes })
 }
 
 #[cfg(test)]
@@ -97,12 +117,25 @@ mod tests {
 
     #[test]
     fn spellings_of_one_day_agree() {
-        for text in
-            ["2024-01-31", "31/01/2024", "31.01.2024", "2024/01/31", "31 Jan 2024", "January 31, 2024", "31-Jan-24"]
-        {
+        for text in [
+            "2024-01-31",
+            "31/01/2024",
+            "31.01.2024",
+            "2024/01/31",
+            "31 Jan 2024",
+            "January 31, 2024",
+            "31-Jan-24",
+            "31jan2024",
+        ] {
             assert_eq!(read(text, DateOrder::Dmy, FIRST_YEAR), Some(19753.0), "{text}");
         }
-        for text in ["1/31/2024 6:00 PM", "2024-01-31T18:00:00Z", "2024-01-31 20:00:00+02:00"] {
+        for text in [
+            "1/31/2024 6:00 PM",
+            "2024-01-31T18:00:00Z",
+            "2024-01-31 20:00:00+02:00",
+            "2024/01/31 7:00:00 PM GMT+1",
+            "2024/01/31 11:30:00 PM GMT+5:30",
+        ] {
             assert_eq!(read(text, DateOrder::Mdy, FIRST_YEAR), Some(19753.75), "{text}");
         }
         assert_eq!(["1.2.10", "31/02/2024", "12:30:00"].map(|text| read(text, DateOrder::Dmy, FIRST_YEAR)), [None; 3]);

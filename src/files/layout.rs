@@ -95,7 +95,30 @@ impl<'a> Head<'a> {
         let all_words =
             words.iter().all(|word| !is_typed(word) && !word.starts_with(|first: char| first.is_ascii_digit()));
         !words.is_empty()
-            && (row.iter().all(is_unit) || (all_words && distinct >= 2 && words.len() == self.typed.len()))
+            && (row.iter().all(is_unit)
+                || (all_words && distinct >= 2 && words.len() == self.typed.len() && !self.is_odd_case(row)))
+    }
+
+    /// Whether a row with words in place of its numbers is still a case, such as `P01, <5, refused`.
+    fn is_odd_case(&self, row: &'a Record) -> bool {
+        const NO_ANSWERS: [&str; 8] = ["refused", "missing", "unknown", "none", "absent", "n.a.", "n.d.", "dk"];
+        let is_answer = |cell: &String| {
+            cell.starts_with(['<', '>', '≤', '≥']) || NO_ANSWERS.contains(&cell.to_lowercase().as_str())
+        };
+        let stem = |cell: &'a String| cell.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let is_like_those_below = |(at, cell): (usize, &'a String)| {
+            let mut below =
+                self.rows.iter().rev().take_while(|other| !std::ptr::eq(*other, row)).filter_map(|other| other.get(at));
+            !is_gap(cell) && !self.typed.contains(&at) && below.any(|other| stem(other) == stem(cell))
+        };
+        self.typed_cells(row).any(is_answer) || row.iter().enumerate().any(is_like_those_below)
+    }
+
+    /// Whether `row` names the columns under a heading that spans several, such as a question's options.
+    fn continues(&self, names: &Record, row: &'a Record) -> bool {
+        !row.iter().any(|cell| is_typed(cell))
+            && self.typed_cells(row).next().is_some()
+            && (0..names.len()).any(|at| is_spanned(names, row, at))
     }
 
     /// The row that holds the names, or else the first row of data.
@@ -154,6 +177,28 @@ impl<'a> Head<'a> {
     }
 }
 
+/// Whether only the second row of a header names this column, under a heading further left.
+fn is_spanned(names: &Record, below: &Record, at: usize) -> bool {
+    names.get(at).is_some_and(String::is_empty)
+        && below.get(at).is_some_and(|cell| !cell.is_empty())
+        && names[..at].iter().any(|name| !name.is_empty())
+}
+
+/// Gives `Pre_a` and `Pre_b` for `a` and `b` under one `Pre`.
+fn joined_names(names: &Record, below: &Record) -> Record {
+    let mut heading = "";
+    let join = |(at, name): (usize, &'_ String)| {
+        heading = if name.is_empty() { heading } else { &names[at] };
+        let is_grouped = is_spanned(names, below, at) || (!name.is_empty() && is_spanned(names, below, at + 1));
+        match below.get(at).filter(|own| is_grouped && !own.is_empty()) {
+            Some(own) if heading.chars().chain(own.chars()).all(char::is_alphanumeric) => format!("{heading}_{own}"),
+            Some(own) => format!("{heading} {own}"),
+            None => name.clone(),
+        }
+    };
+    names.iter().enumerate().map(join).collect()
+}
+
 /// The third row of a Qualtrics export.
 fn is_import_id(cell: &str) -> bool {
     cell.starts_with('{') && cell.contains("ImportId")
@@ -185,9 +230,10 @@ impl Layout {
             }
             let next = occupied(top + 1);
             let is_qualtrics = rows.get(top + 2).is_some_and(|row| row.iter().any(|cell| is_import_id(cell)));
-            let height = if is_qualtrics { 3 } else if next + 1 < rows.len() && head.is_units(&rows[next]) { next - top + 1 } else { 1 };
+            let is_header = next + 1 < rows.len() && (head.is_units(&rows[next]) || head.continues(&rows[top], &rows[next]));
+            let height = if is_qualtrics { 3 } else if is_header { next - top + 1 } else { 1 };
             if height > 1 {
-                account.decide(format!("with the row below the header as labels, not data ({})", quote(&rows[next])));
+                account.decide(format!("with the row below the header as labels, not data ({}; header=1 keeps it)", quote(&rows[next])));
             }
             height
         });
@@ -196,6 +242,7 @@ impl Layout {
         let mut given = if height == 0 { vec![String::new(); width] } else { rows[top].clone() };
         let mut labels =
             rows[(top + 1).min(body)..body].iter().find(|row| filled(row) > 0).cloned().unwrap_or_default();
+        given = joined_names(&given, &labels);
         let lower = || rows[body..].iter().filter(|row| filled(row) > 0);
         if width == given.len() + 1
             && lower().all(|row| row.len() == width)

@@ -99,7 +99,7 @@ fn assemble(length: usize, columns: impl IntoIterator<Item = (String, Option<Col
 
 /// Gives text a type again, after its stray cells have been dealt with.
 pub fn retype(name: &str, texts: &crate::data::Texts, format: NumberFormat) -> Column {
-    typing::Typing::new(&Request { decimal: Some(format), ..Request::default() }, [], false).column(
+    typing::Typing::new(&Request { decimal: Some(format), ..Request::default() }, [], None).column(
         name,
         texts,
         &mut Account::default(),

@@ -7,6 +7,9 @@ use crate::data::{Column, Doubt, NO_CODE, NumberFormat, Texts, Values};
 use crate::diagnostic::{count, some_of, thousands};
 use crate::syntax::spell_name;
 
+/// A column with more distinct values than this is free text, which is not searched for slips.
+const MOST_LEVELS: usize = 1000;
+
 /// A cell that two readings take differently, with its row.
 type Disputed<'a> = (usize, &'a str);
 
@@ -19,6 +22,8 @@ pub(super) struct Typing<'a> {
     pub points_may_group: bool,
     /// Whether some cell shows beyond doubt that a point starts its decimals.
     has_points: bool,
+    /// Whether `1,3` may be ticked boxes even without such a cell, as it may where commas also part the values.
+    commas_may_list: bool,
 }
 
 /// One way to read a column's words.
@@ -111,17 +116,25 @@ type Typed = Option<Result<Column, Doubt>>;
 
 impl<'a> Typing<'a> {
     /// The decimal mark is the one that the `sample` of cells shows beyond doubt, if they all agree.
-    pub fn new<'c>(request: &'a Request, sample: impl IntoIterator<Item = &'c str>, points_may_group: bool) -> Self {
+    /// A spreadsheet has no `separator`.
+    pub fn new<'c>(request: &'a Request, sample: impl IntoIterator<Item = &'c str>, separator: Option<u8>) -> Self {
+        let (points_may_group, commas_may_list) = (separator == Some(b';'), separator.is_none_or(|byte| byte == b','));
         let (mut has_points, mut has_commas) = (false, false);
         for cell in sample.into_iter().filter(|cell| cell.contains(['.', ','])) {
             let [by_point, by_comma] =
                 [NumberFormat::Point, NumberFormat::Comma].map(|format| format.read(cell).is_some());
             has_points |= by_point && !by_comma;
-            has_commas |= by_comma && !by_point;
+            has_commas |= by_comma && !by_point && !(commas_may_list && is_list_of_choices(cell));
         }
         let clue =
             (has_points != has_commas).then_some(if has_points { NumberFormat::Point } else { NumberFormat::Comma });
-        Typing { request, decimal: request.decimal.or(clue), points_may_group, has_points }
+        Typing { request, decimal: request.decimal.or(clue), points_may_group, has_points, commas_may_list }
+    }
+
+    pub fn announce(&self, account: &mut Account) {
+        if self.decimal == Some(NumberFormat::Comma) && self.request.decimal.is_none() {
+            account.decide("with decimal commas");
+        }
     }
 
     pub fn column(&self, name: &str, texts: &Texts, account: &mut Account) -> Column {
@@ -150,7 +163,10 @@ impl<'a> Typing<'a> {
         let clean = |word: &str| (!is_missing(word)).then(|| cells::compose(cells::unguard(word)).into_owned());
         let texts = if texts.words.iter().all(|word| is_clean(word)) { texts.clone() } else { texts.map_words(clean) };
         let Some(doubt) = doubt else {
-            warn_of_case_variants(name, &texts, account);
+            if texts.words.len() <= MOST_LEVELS {
+                warn_of_case_variants(name, &texts, account);
+                warn_of_subtotals(name, &texts, account);
+            }
             return texts.into();
         };
         account.warn(doubt.code, format!("`{name}` {}. {}", doubt.cause, doubt.fix.replace("{}", &spell_name(name))));
@@ -180,7 +196,10 @@ impl<'a> Typing<'a> {
             );
         }
         let with_commas = || words().filter(|word| word.contains(','));
-        if format == Comma && self.has_points && has_marks && with_commas().all(|word| is_list_of_choices(word)) {
+        let has_single_choices = || words().any(|word| word.parse::<f64>().is_ok_and(|value| value.fract() == 0.0));
+        let may_be_lists =
+            || self.has_points || (self.commas_may_list && self.decimal.is_none() && has_single_choices());
+        if format == Comma && has_marks && may_be_lists() && with_commas().all(|word| is_list_of_choices(word)) {
             let cause =
                 format!("has \"{}\", which could be a decimal or a list of chosen answers", with_commas().next()?);
             return doubt(
@@ -292,11 +311,6 @@ fn is_list_of_choices(word: &str) -> bool {
 }
 
 fn warn_of_case_variants(name: &str, texts: &Texts, account: &mut Account) {
-    /// A column with more distinct values than this is free text, where case is no mistake.
-    const MOST_LEVELS: usize = 1000;
-    if texts.words.len() > MOST_LEVELS {
-        return;
-    }
     let mut seen = foldhash::HashMap::default();
     let pairs: Vec<String> = texts
         .words
@@ -306,5 +320,15 @@ fn warn_of_case_variants(name: &str, texts: &Texts, account: &mut Account) {
     if !pairs.is_empty() {
         let (shown, spelt) = (pairs[..pairs.len().min(3)].join("; "), spell_name(name));
         account.warn("case_variants", format!("`{name}` has values that differ only in letter case, and count as different: {shown}. To merge them: compute {spelt} = lower({spelt})"));
+    }
+}
+
+/// A single total at the end is the footer's concern.
+fn warn_of_subtotals(name: &str, texts: &Texts, account: &mut Account) {
+    let is_sum = |word: &str| ["total", "subtotal", "sub-total"].iter().any(|sum| word.eq_ignore_ascii_case(sum));
+    let above_last = &texts.codes[..texts.codes.len().saturating_sub(1)];
+    let mut sums = (0..).zip(texts.words.iter()).filter(|(code, word)| is_sum(word) && above_last.contains(code));
+    if let Some((_, word)) = sums.next() {
+        account.warn("possible_total", format!("Rows where `{name}` is \"{word}\" are kept as data. If they add up other rows: filter {} != \"{word}\"", spell_name(name)));
     }
 }

@@ -161,12 +161,21 @@ impl Scope<'_> {
         };
         let labels = &column.meta().value_labels;
         let read = |word: &str| {
-            match &column.values {
-            Values::Date(_) => dates::parse_iso(word).ok_or_else(|| mistake!("bad_value", "\"{word}\" is not a date"; "Write it as year-month-day: \"2025-04-03\".")),
-            _ => labels.iter().find(|(_, label)| label == word).map(|(code, _)| *code).ok_or_else(|| {
-                mistake!("unknown_level", "`{}` has no value labelled \"{word}\"", to.expr; "Its labels are {}.", some_of(labels.iter().map(|(_, label)| format!("\"{label}\""))))
-            }),
-        }
+            if let Values::Date(_) = column.values {
+                return dates::parse_iso(word).ok_or_else(
+                    || mistake!("bad_value", "\"{word}\" is not a date"; "Write it as year-month-day: \"2025-04-03\"."),
+                );
+            }
+            let codes: Vec<f64> = labels.iter().filter(|(_, label)| label == word).map(|(code, _)| *code).collect();
+            match codes[..] {
+                [code] => Ok(code),
+                [] => {
+                    fail!("unknown_level", "`{}` has no value labelled \"{word}\"", to.expr; "Its labels are {}.", some_of(labels.iter().map(|(_, label)| format!("\"{label}\""))))
+                }
+                _ => {
+                    fail!("ambiguous_codes", "In `{}`, \"{word}\" is the label of {}", to.expr, some_of(&codes); "Give a code, or to mean them all, compare text({}).", to.expr)
+                }
+            }
         };
         match &column.values {
             Values::Text(known) if to.vector.shape == Shape::PerRow && !self.is_replaying() => {

@@ -77,11 +77,12 @@ impl Session {
             || script.unparsed.first().is_some_and(|unparsed| unparsed.unfinished)
     }
 
-    /// Gives a name a value, as `let` would: a number if it reads as one, and otherwise text.
+    /// Gives a name a value, as `let` would: a number if it reads as one, and otherwise text, without any quotes around it.
     pub fn set(&mut self, name: &str, value: &str) {
         let truth = value.parse::<bool>().ok().map(|truth| Vector::number(truth.into()).into_truth());
         let number = value.parse::<f64>().ok().filter(|number| number.is_finite()).map(Vector::number);
         let bare = truth.or(number);
+        let value = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
         let typed = if bare.is_some() { value.into() } else { crate::data::Cell::Text(value).quoted() };
         self.journal.push(Entry { text: format!("let {} = {typed}", syntax::spell_name(name)), ..Entry::default() });
         self.environment.names.insert(name.into(), bare.unwrap_or_else(|| Vector::text(value)).into());

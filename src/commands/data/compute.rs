@@ -19,9 +19,10 @@ pub static COMMAND: Command = Command {
     clauses: Clauses { by: By::Own, name: As::Dataset, ..Clauses::ROWS },
     reads_only_named: true,
     method: "With `by`, summaries such as `mean` are taken within each group. With `where`, they are taken over the chosen rows, and \
-        the other rows keep their value, or are missing in a new column.",
+        the other rows keep their value, or are missing in a new column. In a loop, a name in backticks can hold the loop's own in braces, to make a column each turn.",
     examples: &[
         "example mtcars\ncompute tonnes = wt * 0.4536\ncompute above_peers = mpg - mean(mpg) by cyl\nshow cyl mpg tonnes above_peers n=5",
+        "example mtcars\nfor v in [wt, hp]\n  compute `{v}_z` = z(v)\nend\nshow wt_z hp_z n=3",
     ],
     run,
     ..Command::BASE
@@ -41,9 +42,18 @@ fn run(call: &Call) -> Result<Outcome> {
             (Some(old), Some(_)) if !old.fits(&values) => {
                 fail!(expr.span, "wrong_type", "`{name}` is {}, so some of its rows cannot become {}", old.type_name(), values.type_name(); "Compute a new column, or use `when` to give every row a value.")
             }
-            (Some(old), Some(_)) => frame.rows.overwrite(old, &values),
+            (Some(old), Some(_)) => {
+                if let Some(source) = expr.name() {
+                    super::warn_of_label_conflict(call, [(&name, old), (source, &values)]);
+                }
+                frame.rows.overwrite(old, &values)
+            }
             _ => frame.rows.scatter(&values, length),
         };
+        let has_labels = |column: &Column| column.meta().label.is_some() || column.meta().has_labelled_codes();
+        if old.is_some_and(has_labels) && !has_labels(&column) {
+            call.note("labels_dropped", format!("`{name}` has new values, so its labels are gone. `label` gives new ones. To make codes missing and keep the labels, use `missing`."));
+        }
         said.push(describe(&name, old.is_some(), &values, &frame));
         let column = if expr.name().is_some() || frame.rows.picks().is_some() {
             column.with_meta(|meta| meta.saved_from_model = false)
@@ -57,7 +67,7 @@ fn run(call: &Call) -> Result<Outcome> {
 
 /// The column that `name` means on the left of `=`.
 fn target(call: &Call, frame: &Frame, name: &Name) -> Result<String> {
-    let text = &name.text;
+    let text = &filled_in(call, &name.text);
     match (call.environment.names.get(text), &frame.data.names_like(text)[..]) {
         (Some(Value::Column(column)), _) => Ok(column.clone()),
         (Some(Value::Vector(_)), _) => {
@@ -72,6 +82,21 @@ fn target(call: &Call, frame: &Frame, name: &Name) -> Result<String> {
         }
         _ => Ok(text.clone()),
     }
+}
+
+/// A name such as `{v}_z`, with what each name in braces stands for.
+fn filled_in(call: &Call, name: &str) -> String {
+    let spelling = |word: &str| match call.environment.names.get(word.trim())? {
+        Value::Column(column) => Some(column.clone()),
+        Value::Vector(vector) => vector.single().map(|cell| cell.to_string()),
+        _ => None,
+    };
+    let mut parts = name.split('{');
+    let start = parts.next().unwrap_or_default().to_string();
+    parts.fold(start, |filled, part| match part.split_once('}').and_then(|(word, rest)| Some(spelling(word)? + rest)) {
+        Some(part) => filled + &part,
+        None => filled + "{" + part,
+    })
 }
 
 fn describe(name: &str, replaced: bool, values: &Column, frame: &Frame) -> Prose {

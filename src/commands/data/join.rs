@@ -41,6 +41,7 @@ fn run(call: &Call) -> Result<Outcome> {
         if !both.fits(more) {
             fail!(keys[0].span, "wrong_type", "`{own}` is {} in {}, but {} in {}", both.type_name(), frame.name, more.type_name(), other.name; "Convert one with number() or text().");
         }
+        super::warn_of_label_conflict(call, [(&frame.name, &both), (&other.name, more)]);
         both.extend(more);
         stacked.push(both);
     }

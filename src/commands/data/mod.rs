@@ -25,7 +25,7 @@ pub mod switch;
 pub mod typed;
 pub mod undo;
 
-use crate::data::Dataset;
+use crate::data::{Column, Dataset};
 use crate::diagnostic::{Result, count, fail};
 use crate::files::Account;
 use crate::report::{Audience, Prose, Report, Style, Table, prose};
@@ -71,6 +71,13 @@ fn changed(call: &Call, data: Dataset, said: Prose) -> Result<Outcome> {
     }
 }
 
+/// Warns that codes were taken as the same although their labels differ. Each column comes with where it is.
+fn warn_of_label_conflict(call: &Call, [(here, own), (there, other)]: [(&str, &Column); 2]) {
+    if let Some((code, own, theirs)) = own.label_conflict(other) {
+        call.warn("label_conflict", format!("{code} means \"{own}\" in {here}, but \"{theirs}\" in {there}. The codes were used, not the labels. To go by the labels, turn both into text() first."));
+    }
+}
+
 /// Refuses to put rows below others when a column would change its type or its codes' meaning.
 pub fn check_stackable(above: &Dataset, below: &Dataset) -> Result<()> {
     for (name, upper, lower) in
@@ -79,13 +86,8 @@ pub fn check_stackable(above: &Dataset, below: &Dataset) -> Result<()> {
         if !upper.fits(lower) {
             fail!("wrong_type", "`{name}` is {} so far, but {} in the new rows", upper.type_name(), lower.type_name(); "Convert one with number() or text().");
         }
-        if let Some((code, label)) = lower
-            .meta()
-            .value_labels
-            .iter()
-            .find(|(code, label)| upper.value_label(*code).is_some_and(|known| known != label))
-        {
-            fail!("wrong_type", "In `{name}`, {code} means \"{}\" so far, but \"{label}\" in the new rows", upper.value_label(*code).unwrap_or_default(); "Recode one, or turn both into text().");
+        if let Some((code, known, new)) = upper.label_conflict(lower) {
+            fail!("wrong_type", "In `{name}`, {code} means \"{known}\" so far, but \"{new}\" in the new rows"; "Recode one, or turn both into text().");
         }
     }
     Ok(())

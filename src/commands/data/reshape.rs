@@ -1,7 +1,7 @@
 //! `reshape`
 
 use super::simulate::MOST_ROWS;
-use crate::data::{Column, Dataset, Factor, Frame, Groups, NO_CODE};
+use crate::data::{Column, Dataset, Factor, Groups, NO_CODE};
 use crate::diagnostic::{Result, fail, some_of, thousands};
 use crate::report::prose;
 use crate::runtime::{By, Call, Clauses, Command, Effect, Outcome, Parameter, Topic, choice};
@@ -45,7 +45,7 @@ fn run(call: &Call) -> Result<Outcome> {
             let others =
                 keys.map(|keys| frame.data.columns.keys().filter(|name| !keys.contains(name)).cloned().collect());
             long(
-                frame,
+                call,
                 &others.filter(|_| !call.has(&COLUMNS)).map_or_else(|| call.get(&COLUMNS), Ok)?,
                 &names,
                 &values,
@@ -61,7 +61,8 @@ fn run(call: &Call) -> Result<Outcome> {
     super::changed(call, data, said)
 }
 
-fn long(frame: &Frame, stacked: &[String], names: &Name, values: &Name) -> Result<Dataset> {
+fn long(call: &Call, stacked: &[String], names: &Name, values: &Name) -> Result<Dataset> {
+    let frame = call.frame()?;
     let (length, width, columns) = (frame.len(), stacked.len(), &frame.data.columns);
     if width == 0 || length * width > 4 * MOST_ROWS {
         fail!("too_large", "Stacking {width} columns would make {} rows", thousands(length * width); "Stack at least one column, and keep to {} rows.", thousands(4 * MOST_ROWS));
@@ -72,6 +73,10 @@ fn long(frame: &Frame, stacked: &[String], names: &Name, values: &Name) -> Resul
             fail!("wrong_type", "`{name}` is {}, so it cannot be stacked with {}", columns[name].type_name(), all.type_name(); "Stack columns of one type.");
         }
         all.extend(&columns[name]);
+    }
+    if let Some(name) = stacked.iter().find(|name| columns[*name].meta().value_labels != all.meta().value_labels) {
+        call.warn("label_conflict", format!("`{}` and `{name}` do not label their codes alike, so `{}` has the codes without labels. To stack the labels, turn the columns into text() first.", stacked[0], values.text));
+        all = all.with_meta(|meta| *meta = Default::default());
     }
     let positions = |of: &(dyn Fn(usize, usize) -> usize + Sync)| {
         crate::parallel::tabulate(length * width, |at| of(at / width, at % width) as u32)

@@ -19,7 +19,7 @@ pub static COMMAND: Command = Command {
     arguments: &[FILE.spec],
     options: &[REPLACE.spec],
     clauses: Clauses::ROWS,
-    method: "The ending chooses the format: .csv, .tsv, .xlsx, .sav or .parquet. The file is written whole or not at all. Loading it gives the same values, and from .sav and .parquet the same labels. In .csv and .tsv, text that a spreadsheet would run as a formula, or that would load as a number, gets an apostrophe in front, which `load` takes off.",
+    method: "The ending chooses the format: .csv, .tsv, .xlsx, .sav or .parquet. The file is written whole or not at all. Loading it gives the same values, and from .sav and .parquet the same labels. A last row of totals needs `footer=0` to load from a text table or a spreadsheet. In .csv and .tsv, text that a spreadsheet would run as a formula, or that would load as a number, gets an apostrophe in front, which `load` takes off.",
     examples: &[
         "example mtcars\nquietly regress mpg ~ wt as m\nsave \"coefficients.xlsx\" on m.coefficients\nsave \"light.sav\" where wt < 3",
     ],

@@ -56,9 +56,7 @@ pub(super) fn draw(call: &Call, kind: Kind, subjects: &[Expr]) -> Result<Figure>
     }
     let mut batches = Vec::new();
     for variable in &variables {
-        if !matches!(kind, Kind::Box | Kind::Histogram) {
-            variable.squarable()?;
-        }
+        variable.squarable()?;
         let complete = scope.complete_rows(keys.iter().chain([variable]))?;
         let (values, rows) = (variable.take(&complete), frame.narrow(&complete));
         match keys.is_empty() {

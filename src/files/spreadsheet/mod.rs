@@ -67,7 +67,10 @@ fn table(rows: &[&[Data]], request: &Request, is_exact: &dyn Fn(usize) -> bool, 
         .take(HEAD_ROWS)
         .flat_map(|row| row.iter())
         .filter_map(|cell| if let Data::String(text) = cell { Some(text.as_str()) } else { None });
-    let typing = Typing::new(request, typed_in, false);
+    let typing = Typing::new(request, typed_in, None);
+    if !is_exact(0) {
+        typing.announce(account);
+    }
     let column = |(at, name): (usize, &String)| {
         if !request.wants(name) && !layout.unnamed[at] {
             return Some((name.clone(), None));

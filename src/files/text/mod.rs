@@ -19,7 +19,7 @@ pub(super) use write::write;
 use super::layout::{HEAD_ROWS, Layout, Record, filled};
 use super::typing::Typing;
 use super::{Account, Request, assemble, cells, decode, unreadable};
-use crate::data::{Column, Dataset, NumberFormat};
+use crate::data::{Column, Dataset};
 use crate::diagnostic::{Result, Span, fail, mistake, thousands};
 
 /// A larger file is streamed in blocks, if it is UTF-8, and is never held whole.
@@ -177,10 +177,8 @@ fn read_delimited(
     refuse_binary(&rows)?;
     let layout = Layout::find(&rows, request, account);
     let sample = &rows[layout.body..];
-    let typing = Typing::new(request, sample.iter().flatten().map(String::as_str), separator == b';');
-    if typing.decimal == Some(NumberFormat::Comma) && request.decimal.is_none() {
-        account.decide("with decimal commas");
-    }
+    let typing = Typing::new(request, sample.iter().flatten().map(String::as_str), Some(separator));
+    typing.announce(account);
     let mut body = Body { input, start: offsets[layout.body], separator, typing: &typing, plans: Vec::new() };
     body.plans = (0..layout.names.len())
         .map(|at| {

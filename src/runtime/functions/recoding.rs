@@ -192,7 +192,8 @@ fn reverse(call: &Invocation) -> Result<Vector> {
     let reversed = Column::numbers(values.iter().map(|value| low + high - value)).with_value_labels(labels);
     Ok(Vector::new(
         reversed.with_meta(|meta| {
-            meta.role = if x.column.meta().role == Role::Scale { Role::Scale } else { Role::Unstated }
+            meta.label = x.column.meta().label.as_ref().map(|label| format!("{label} (reversed)"));
+            meta.role = if x.column.meta().role == Role::Scale { Role::Scale } else { Role::Unstated };
         }),
         x.shape,
     ))
