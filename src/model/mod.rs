@@ -17,7 +17,7 @@ pub use errors::{ErrorRequest, check_draws};
 pub use folds::{Folds, Unseen};
 pub use formula::Formula;
 pub use influence::{Influence, Measure};
-pub use input::Input;
+pub use input::{Coding, Input};
 pub use linear::{AIC_PENALTY, Linear, Method, Selected};
 pub use logistic::{Logistic, Outcomes, nagelkerke};
 pub use prediction::Predictions;

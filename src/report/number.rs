@@ -12,6 +12,8 @@ pub enum Style {
     Estimate,
     /// An estimate without its trailing zeros, as it would be written on a board.
     Working,
+    /// An estimate that multiplies, such as an odds ratio, so one near 1 keeps the digits of its distance from 1.
+    Factor,
     /// Without units, such as t or F: a fixed number of decimals.
     Statistic,
     /// Usually within ±1, such as r, and so written without its leading zero.
@@ -57,6 +59,11 @@ impl Style {
                 }
                 text => text,
             },
+            Style::Factor => match (value - 1.0).abs() {
+                gap @ 1e-7..0.01 => fixed(value, digits.max((-gap.log10()).ceil() as usize + 1)),
+                1e6.. => format!("{value:.*e}", digits.max(2) - 1),
+                _ => Style::Estimate.format(value, digits),
+            },
             Style::Statistic => fixed(value, digits),
             Style::Ratio => without_leading_zero(fixed(value, digits.max(2))),
             Style::CappedP if value >= 0.2 => "> .200".into(),
@@ -80,6 +87,10 @@ mod tests {
         assert_eq!([0.0004, 0.0314, 1.0].map(|p| P.format(p, 3)), ["< .001", ".031", "1.000"]);
         let shown = [-0.031773, 0.00012345, 3.2e-9, 0.0, 37.2273].map(|b| Estimate.format(b, 3));
         assert_eq!(shown, ["-0.0318", "0.000123", "3.20e-9", "0.000", "37.227"]);
+        assert_eq!(
+            [1.0058, 0.99962, 1.0, 2.5].map(|odds| Factor.format(odds, 2)),
+            ["1.0058", "0.99962", "1.00", "2.50"]
+        );
     }
 
     #[test]

@@ -237,7 +237,22 @@ impl<'a> Call<'a> {
         let noun = if wants_model { "model" } else { "result" };
         let Some(expr) = named else {
             let latest = if wants_model { &environment.latest_model } else { &environment.latest_result };
-            return latest.clone().ok_or_else(|| mistake!("no_model", "`{verb}` needs a {noun}, and there is none yet"; "Fit one first, as in: regress y ~ x"));
+            let follows_anova =
+                wants_model && environment.latest_analysis.as_ref().is_some_and(|latest| latest.command == "anova");
+            let advice = if follows_anova {
+                "`anova` keeps no model. Fit the same one with: regress y ~ category(a) * category(b)"
+            } else {
+                "Fit one first, as in: regress y ~ x"
+            };
+            if follows_anova && latest.is_some() {
+                self.note(
+                    "earlier_model",
+                    format!("This is of the model from before the analysis of variance. {advice}"),
+                );
+            }
+            return latest
+                .clone()
+                .ok_or_else(|| mistake!("no_model", "`{verb}` needs a {noun}, and there is none yet"; "{advice}"));
         };
         let name = expr.word().unwrap_or_default();
         let suits = |value: &Value| matches!(value, Value::Result(result) if !wants_model || result.is_model());

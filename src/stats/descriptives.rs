@@ -38,6 +38,11 @@ fn precise_mean(values: &[f64]) -> Extended {
     precise_sum(values, |value| value) / (values.len() as f64).into()
 }
 
+pub fn has_two_values(values: &[f64]) -> bool {
+    let mut others = values.iter().filter(|&&value| value != values[0]);
+    others.next().is_some_and(|second| others.all(|value| value == second))
+}
+
 /// The mean and the spread about it.
 #[derive(Debug, Clone, Copy)]
 pub struct Moments {

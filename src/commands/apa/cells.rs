@@ -1,20 +1,26 @@
 //! APA's ways with names, numbers and tables.
 
+use crate::commands::options::tail_words;
 use crate::data::Column;
 use crate::report::{Audience, Inline, Prose, Report, Style, Table, prose};
 use crate::runtime::{Environment, Value};
+use crate::stats::distributions::{FTest, Tail};
 
 /// Finds what columns are called in words.
 #[derive(Clone, Copy)]
 pub struct Labels<'a>(pub &'a Environment);
 
 impl Labels<'_> {
-    fn column(self, name: &str) -> String {
+    fn find(self, name: &str) -> Option<Column> {
         let datasets =
             self.0.current.iter().filter_map(|current| self.0.names.get(current)).chain(self.0.names.values());
         let mut columns =
             datasets.filter_map(|value| if let Value::Data(data) = value { data.columns.get(name) } else { None });
-        columns.next().and_then(|column| column.meta().label.clone()).unwrap_or_else(|| name.into())
+        columns.next().cloned()
+    }
+
+    fn column(self, name: &str) -> String {
+        self.find(name).and_then(|column| column.meta().label.clone()).unwrap_or_else(|| name.into())
     }
 
     /// `sex[male]:age` as `Sex (male) × Age`.
@@ -77,10 +83,34 @@ impl Row<'_> {
         Prose::p(self.number("p"))
     }
 
+    /// Its test of a change, as [`Table::f_tests`] lays it out.
+    pub fn change(self) -> FTest {
+        match self.number("chi2") {
+            chi2 if chi2.is_nan() => {
+                FTest { f: self.number("f_change"), df1: self.number("df1"), df2: self.number("df2") }
+            }
+            chi2 => FTest { f: chi2 / self.number("df"), df1: self.number("df"), df2: f64::INFINITY },
+        }
+    }
+
+    /// The tail that its table's note names.
+    pub fn tail(self) -> Tail {
+        let is_named = |tail: &Tail| self.0.footnotes.iter().any(|note| note.plain(0).contains(tail_words(*tail)));
+        [Tail::Greater, Tail::Less].into_iter().find(is_named).unwrap_or(Tail::Two)
+    }
+
+    /// Its *p*, with a word if that is one-tailed.
+    pub fn tailed_p(self) -> Prose {
+        prose!("{}{}", self.p(), if self.tail() == Tail::Two { "" } else { " (one-tailed)" })
+    }
+
+    pub fn heading(self, key: &str) -> Prose {
+        self.0.fields.iter().find(|field| field.key == key).map(|field| field.heading.clone()).unwrap_or_default()
+    }
+
     /// `95% CI [1.20, 3.40]`.
     pub fn interval(self, low: &str, high: &str) -> Prose {
-        let heading =
-            self.0.fields.iter().find(|field| field.key == low).map_or(String::new(), |field| field.heading.plain(0));
+        let heading = self.heading(low).plain(0);
         prose!("{} [{}, {}]", heading.trim_end_matches(" low"), self.shown(low), self.shown(high))
     }
 }
@@ -137,12 +167,13 @@ impl House<'_> {
     }
 }
 
-/// Capitals on the major words, except those that look like names from the data.
-pub fn title_case(title: &Prose) -> Prose {
-    const MINOR: [&str; 11] = ["a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to"];
+/// Capitals on the major words, except the names of columns.
+pub fn title_case(title: &Prose, labels: Labels) -> Prose {
+    const MINOR: [&str; 12] = ["a", "an", "and", "at", "by", "for", "if", "in", "of", "on", "the", "to"];
     let word = |word: &str| match word.split_at_checked(1) {
         Some((first, rest))
             if !MINOR.contains(&word)
+                && labels.find(word.trim_end_matches(',')).is_none()
                 && rest.len() > 1
                 && word.chars().all(|letter| letter.is_ascii_alphabetic() || "'-,".contains(letter)) =>
         {

@@ -48,7 +48,7 @@ fn run(call: &Call) -> Result<Outcome> {
     let style = cells::House { labels: Labels(call.environment), digits, alpha: call.settings().alpha };
     let mut report = Report { apa_digits: Some(digits), ..Report::default() };
     if named.len() > 1 {
-        report.blocks = models::side_by_side(&super::plot::models::named(call, &named)?, style)?;
+        report.blocks = models::side_by_side(call, &named, style)?;
     } else {
         let nothing = || mistake!("no_model", "`report` needs a result, and there is none yet"; "Run an analysis first, as in: regress y ~ x");
         let analysis = named.first().map_or_else(
@@ -68,7 +68,7 @@ fn run(call: &Call) -> Result<Outcome> {
     let mut title = call.given(&TITLE)?;
     for block in &mut report.blocks {
         if let Block::Table(table) = block {
-            table.title = title.take().map_or_else(|| cells::title_case(&table.title), Prose::from);
+            table.title = title.take().map_or_else(|| cells::title_case(&table.title, style.labels), Prose::from);
             table.footnotes = Vec::from_iter(
                 (!table.footnotes.is_empty()).then(|| prose!("*Note.* {}", Prose::join(table.footnotes.clone(), " "))),
             );

@@ -1,7 +1,5 @@
 //! Regressions in APA style, alone or side by side.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 
 use super::cells::{House, Row, rows, star_note, stars};
@@ -9,10 +7,12 @@ use crate::commands::regression::regress::tables::references;
 use crate::data::{Column, Texts};
 use crate::diagnostic::{Result, fail};
 use crate::model::{Linear, Method, Model, Sample};
-use crate::report::{Block, Field, Prose, Report, Style, Table, prose};
+use crate::report::{Block, Field, Prose, Report, Style, Table, group_label, prose};
+use crate::runtime::Call;
 use crate::stats::correlation::r_from_sums;
-use crate::stats::distributions::{FTest, Tail};
+use crate::stats::distributions::Tail;
 use crate::stats::least_squares::Fit;
+use crate::syntax::Expr;
 
 /// With more predictors than this, only the table gives them.
 const MOST_SENTENCES: usize = 6;
@@ -29,11 +29,17 @@ pub fn one(model: &Model, result: &Report, style: House) -> Vec<Block> {
     let (mut text, mut blocks) = (Vec::new(), Vec::new());
     let start = |term: &Row| {
         prose!(
-            "{} {} a significant predictor,",
+            "{} {} a significant {}predictor,",
             style.labels.term(&term.text("term")),
-            if term.number("p") < style.alpha { "was" } else { "was not" }
+            if term.number("p") < style.alpha { "was" } else { "was not" },
+            match term.tail() {
+                Tail::Two => "",
+                Tail::Greater => "positive ",
+                Tail::Less => "negative ",
+            }
         )
     };
+    let later_blocks = rows(result, "blocks").into_iter().skip(1);
     let described = tested.iter().filter(|_| tested.len() <= MOST_SENTENCES);
     match model {
         Model::Logistic(logistic) => {
@@ -45,6 +51,11 @@ pub fn one(model: &Model, result: &Report, style: House) -> Vec<Block> {
                 Prose::test(&logistic.test()),
                 summary.shown("nagelkerke")
             ));
+            text.extend(
+                later_blocks.map(|block| {
+                    prose!("Adding block {} gave {}.", block.shown("block"), Prose::test(&block.change()))
+                }),
+            );
             text.extend(described.map(|term| {
                 prose!(
                     "{} *OR* = {}, {}, *z* = {}, {}.",
@@ -58,6 +69,7 @@ pub fn one(model: &Model, result: &Report, style: House) -> Vec<Block> {
         }
         Model::Linear(linear) => {
             let (fit, df) = (&linear.fit, Style::Count.of(linear.fit.estimate(0).df));
+            let weighted = if linear.sample.precisions().is_some() { "weighted " } else { "" };
             table.title = prose!("Regression of {} on its predictors", &outcome);
             table.fields.insert(
                 table.fields.iter().position(|field| field.key == "beta").unwrap_or(1),
@@ -66,7 +78,8 @@ pub fn one(model: &Model, result: &Report, style: House) -> Vec<Block> {
             table.footnotes.insert(
                 1,
                 prose!(
-                    "*r* is each predictor's own correlation with the outcome. *R*² = {}, adjusted *R*² = {}.",
+                    "*r* is each predictor's own {}correlation with the outcome. *R*² = {}, adjusted *R*² = {}.",
+                    weighted,
                     summary.shown("r2"),
                     summary.shown("adj_r2")
                 ),
@@ -74,26 +87,23 @@ pub fn one(model: &Model, result: &Report, style: House) -> Vec<Block> {
             let test = Some(fit.f_test())
                 .filter(|test| !test.f.is_nan())
                 .map_or(Prose::default(), |test| prose!(", {}", Prose::test(&test)));
-            let chosen = if matches!(linear.method, Method::Enter) {
-                "The model"
-            } else {
-                "After selection from the same data, the model"
-            };
+            let chosen =
+                if matches!(linear.method, Method::Enter) { "The" } else { "After selection from the same data, the" };
             text.push(prose!(
-                "{} explained {}% of the variance in {}, *R*² = {}{}.",
+                "{} {}model explained {}% of the variance in {}, *R*² = {}{}.",
                 chosen,
+                weighted,
                 Style::Percent.of(100.0 * fit.r2()),
                 &outcome,
                 summary.shown("r2"),
                 test
             ));
-            text.extend(rows(result, "blocks").into_iter().skip(1).map(|block| {
-                let test = FTest { f: block.number("f_change"), df1: block.number("df1"), df2: block.number("df2") };
+            text.extend(later_blocks.map(|block| {
                 prose!(
                     "Block {} added Δ*R*² = {}, {}.",
                     block.shown("block"),
                     block.shown("r2_change"),
-                    Prose::test(&test)
+                    Prose::test(&block.change())
                 )
             }));
             text.extend(described.map(|term| {
@@ -105,7 +115,7 @@ pub fn one(model: &Model, result: &Report, style: House) -> Vec<Block> {
                     term.shown("beta"),
                     df.clone(),
                     term.shown("t"),
-                    term.p()
+                    term.tailed_p()
                 )
             }));
             if !linear.earlier_blocks.is_empty() {
@@ -151,34 +161,39 @@ fn plain_correlations(Linear { sample, fit, .. }: &Linear) -> Field {
     }
 }
 
-pub fn side_by_side(models: &[(String, Arc<Model>)], style: House) -> Result<Vec<Block>> {
+pub fn side_by_side(call: &Call, named: &[Expr], style: House) -> Result<Vec<Block>> {
+    let mut models = Vec::new();
+    for (expr, number) in named.iter().zip(1usize..) {
+        for (group, model) in call.each_group::<Model>(Some(expr))? {
+            let within = if group.is_empty() { String::new() } else { format!(" ({})", group_label(&group)) };
+            models.push((expr, format!("Model {number}{within}"), model));
+        }
+    }
     let (mut stages, mut text, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for ((name, model), number) in models.iter().zip(1usize..) {
+    for (expr, name, model) in &models {
         let Some((sample, fit)) = model.sample().zip(model.fit()) else {
-            fail!("wrong_model", "`{name}` has no estimates to set beside the others"; "Report it by itself.")
+            fail!(expr.span, "wrong_model", "`{expr}` has no estimates to set beside the others"; "Report it by itself.")
         };
         let outcome = style.labels.term(model.outcome_label());
         text.push(match &**model {
-            Model::Logistic(logistic) => prose!(
-                "Model {}, of the log odds of {}, gave {}.",
-                number,
-                logistic.event(),
-                Prose::test(&logistic.test())
-            ),
+            Model::Logistic(logistic) => {
+                prose!("{}, of the log odds of {}, gave {}.", name, logistic.event(), Prose::test(&logistic.test()))
+            }
             _ => prose!(
-                "Model {} explained {}% of the variance in {}, {}.",
-                number,
+                "{} explained {}% of the variance in {}, {}.",
+                name,
                 Style::Percent.of(100.0 * fit.r2()),
                 outcome,
                 Prose::test(&fit.f_test())
             ),
         });
         notes.extend(if let Model::Linear(linear) = &**model {
-            linear.errors.description().map(|errors| prose!("Model {}: {}", number, errors))
+            linear.errors.description().map(|errors| prose!("{}: {}", name, errors))
         } else {
             None
         });
-        stages.push((format!("Model {number}"), sample, fit));
+        notes.extend(sample.precisions().map(|_| prose!("{} is weighted.", name)));
+        stages.push((name.clone(), sample, fit));
     }
     let table = notes.into_iter().chain([star_note()]).fold(columns(&stages, false, style), Table::footnote);
     Ok(vec![Block::Paragraph(Prose::join(text, " ")), table.into()])
@@ -188,18 +203,20 @@ pub fn side_by_side(models: &[(String, Arc<Model>)], style: House) -> Result<Vec
 fn columns(models: &[(String, &Sample, &Fit)], are_blocks: bool, style: House) -> Table {
     let names: IndexSet<String> =
         models.iter().flat_map(|(_, sample, _)| sample.coefficients()).map(|coefficient| coefficient.label).collect();
-    let footer = ["R²", if are_blocks { "ΔR²" } else { "Adjusted R²" }, "N"];
+    let is_linear = |fit: &Fit| fit.estimate(0).df.is_finite();
+    let unused = if models.iter().any(|(.., fit)| is_linear(fit)) { 0 } else { 2 };
+    let footer = &["R²", if are_blocks { "ΔR²" } else { "Adjusted R²" }, "N"][unused..];
     let mut table = Table::new("models", "Regression models").labels(
         "term",
         "Predictor",
-        names.iter().map(|name| style.labels.term(name)).chain(footer.map(String::from)),
+        names.iter().map(|name| style.labels.term(name)).chain(footer.iter().map(ToString::to_string)),
     );
     let (estimate, ratio) = (
         |value: f64| Style::Estimate.format(value, style.digits),
         |value: f64| Style::Ratio.format(value, style.digits),
     );
     for (at, (name, sample, fit)) in models.iter().enumerate() {
-        let (coefficients, is_linear) = (sample.coefficients(), fit.estimate(0).df.is_finite());
+        let (coefficients, is_linear) = (sample.coefficients(), is_linear(fit));
         let found = || {
             names.iter().map(|name| {
                 coefficients
@@ -219,7 +236,7 @@ fn columns(models: &[(String, &Sample, &Fit)], are_blocks: bool, style: House) -
             .map(|found| {
                 found.map(|(_, b)| format!("{}{} ({})", estimate(b.value), stars(b.p(Tail::Two)), estimate(b.se)))
             })
-            .chain(fitting)
+            .chain(fitting.into_iter().skip(unused))
             .collect();
         table = table.field(Field {
             heading: prose!("{} *b* (*SE*)", name),

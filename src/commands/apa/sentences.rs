@@ -2,6 +2,7 @@
 
 use super::cells::{House, Row, rows};
 use crate::report::{Inline, Prose, Report, Style, prose};
+use crate::stats::distributions::Tail;
 
 const MOST_SENTENCES: usize = 8;
 
@@ -74,20 +75,18 @@ pub fn of(command: &str, result: &Report, style: House) -> Option<Prose> {
         "crosstab" => all("test", &|row| {
             let exact = Some(row.number("fisher_p")).filter(|p| !p.is_nan());
             let is_sparse = result.notes.iter().any(|note| note.code == "small_expected");
-            let (p, pair) = (
-                exact.filter(|_| is_sparse).unwrap_or(row.number("p")),
-                subject.splitn(2, " by ").map(|name| style.labels.term(name)).collect::<Vec<_>>().join(" and "),
-            );
-            let exact = exact.map_or(Prose::default(), |p| prose!(" (Fisher's exact {})", Prose::p(p)));
+            let pair = subject.splitn(2, " by ").map(|name| style.labels.term(name)).collect::<Vec<_>>().join(" and ");
+            let chi2 = prose!("χ²({}, *N* = {}) = {}, {}", row.shown("df"), row.shown("n"), row.shown("chi2"), row.p());
+            let (p, test) = match exact {
+                Some(p) if is_sparse => (p, prose!("Fisher's exact {} (*N* = {})", Prose::p(p), row.shown("n"))),
+                Some(p) => (row.number("p"), prose!("{} (Fisher's exact {})", chi2, Prose::p(p))),
+                None => (row.number("p"), chi2),
+            };
             prose!(
-                "{} were {} associated, χ²({}, *N* = {}) = {}, {}{}, Cramér's *V* = {}.",
+                "{} were {} associated, {}, Cramér's *V* = {}.",
                 pair,
                 style.significantly(p),
-                row.shown("df"),
-                row.shown("n"),
-                row.shown("chi2"),
-                row.p(),
-                exact,
+                test,
                 row.shown("cramers_v")
             )
         }),
@@ -126,21 +125,16 @@ pub fn of(command: &str, result: &Report, style: House) -> Option<Prose> {
         "slopes" => all("slopes", &|row| {
             let at = if row.number("at").is_nan() { row.text("at").into() } else { row.shown("at") };
             prose!(
-                "With the moderator at {}, the slope was *b* = {}, {}, {}.",
+                "{} = {}, the {} was *b* = {}, {}, {}.",
+                row.heading("at"),
                 at,
+                row.0.title.plain(0).trim_start_matches("The "),
                 row.shown("b"),
                 row.interval("ci_low", "ci_high"),
                 row.p()
             )
         }),
-        "compare" => all("models", &|row| {
-            let test = if row.number("p").is_nan() {
-                Prose::default()
-            } else {
-                prose!(", and differed from the one before with {}", row.p())
-            };
-            prose!("Model {} had *R*² = {} and AIC = {}{}.", row.text("model"), row.shown("r2"), row.shown("aic"), test)
-        }),
+        "compare" => all("models", &compared),
         "evaluate" => all("accuracy", &|row| {
             prose!(
                 "In {} cases the model's proportionate reduction in error was {}, *RMSE* = {}.",
@@ -214,11 +208,36 @@ pub fn of(command: &str, result: &Report, style: House) -> Option<Prose> {
     Some(text)
 }
 
+fn compared(row: Row) -> Prose {
+    let keys = row.0.fields.iter().take_while(|field| field.key != "model");
+    let group = keys.map(|field| format!("{} = {}", field.key, row.text(&field.key))).collect::<Vec<_>>().join(", ");
+    let start = if group.is_empty() { prose!("Model") } else { prose!("For {}, model", group) };
+    let test = if row.number("p").is_nan() {
+        Prose::default()
+    } else {
+        prose!("; against the one before, {}", Prose::test(&row.change()))
+    };
+    prose!(
+        "{} {} had {} = {} and AIC = {}{}.",
+        start,
+        row.text("model"),
+        row.heading("r2"),
+        row.shown("r2"),
+        row.shown("aic"),
+        test
+    )
+}
+
 /// `title` is such as `Welch's t test: y by g`.
 fn two_things(test: Row, groups: &[Row], title: &str, style: House) -> Prose {
     let (kind, compared) = title.split_once(": ").unwrap_or((title, ""));
     let by_rank = test.number("t").is_nan();
-    let group = |row: &Row| match (style.labels.term(&row.text("group")), by_rank) {
+    let grouping = compared.split_once(" by ").map(|(_, grouping)| style.labels.term(grouping));
+    let name = |row: &Row| match (row.text("group"), &grouping) {
+        (code, Some(grouping)) if code.parse::<f64>().is_ok() => format!("{grouping} = {code}"),
+        (name, _) => style.labels.term(&name),
+    };
+    let group = |row: &Row| match (name(row), by_rank) {
         (name, true) => prose!("{} (*Mdn* = {})", name, Style::Estimate.of(row.number("median"))),
         (name, false) => prose!("{} (*M* = {}, *SD* = {})", name, row.shown("mean"), row.shown("sd")),
     };
@@ -230,7 +249,7 @@ fn two_things(test: Row, groups: &[Row], title: &str, style: House) -> Prose {
             "*t*({}) = {}, {}, mean difference = {}, {}, *d* = {}",
             test.shown("df"),
             test.shown("t"),
-            test.p(),
+            test.tailed_p(),
             test.shown("difference"),
             test.interval("ci_low", "ci_high"),
             test.shown("d")
@@ -240,23 +259,25 @@ fn two_things(test: Row, groups: &[Row], title: &str, style: House) -> Prose {
             if is_paired { prose!("*W*") } else { prose!("*U*") },
             test.shown(if is_paired { "w" } else { "u" }),
             test.shown("z"),
-            test.p(),
+            test.tailed_p(),
             test.shown("r")
         ),
     };
+    let article = if compared.ends_with(", paired") { "a paired " } else { "a " };
     let kind = kind
         .strip_suffix("t test")
-        .map_or(prose!("a {}", kind), |named| prose!("{}*t* test", if named.is_empty() { "a " } else { named }));
-    let tails =
-        if test.0.footnotes.iter().any(|note| note.plain(0).contains("one-tailed")) { ", one-tailed" } else { "" };
-    prose!(
-        "In {}, {} and {} were {} different{}, {}{}.",
-        kind,
-        groups.first().map_or(Prose::default(), group),
-        other,
-        style.significantly(test.number("p")),
-        outcome,
-        statistics,
-        tails
-    )
+        .map_or(prose!("a {}", kind), |named| prose!("{}*t* test", if named.is_empty() { article } else { named }));
+    let (first, significantly) =
+        (groups.first().map_or(Prose::default(), group), style.significantly(test.number("p")));
+    let claim = match test.tail() {
+        Tail::Two => prose!("{} and {} were {} different", first, other, significantly),
+        tail => prose!(
+            "{} was {} {} than {}",
+            first,
+            significantly,
+            if tail == Tail::Greater { "higher" } else { "lower" },
+            other
+        ),
+    };
+    prose!("In {}, {}{}, {}.", kind, claim, outcome, statistics)
 }

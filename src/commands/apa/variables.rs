@@ -30,7 +30,11 @@ pub fn correlations(found: &Correlations, style: House) -> Vec<Block> {
             )
         };
         let direction = if pair.p >= style.alpha {
-            "not significantly"
+            match found.test.tail {
+                Tail::Two => "not significantly",
+                Tail::Greater => "not significantly positively",
+                Tail::Less => "not significantly negatively",
+            }
         } else if pair.r > 0.0 {
             "positively"
         } else {

@@ -72,6 +72,12 @@ fn sample(call: &Call) -> Result<(Sample, usize)> {
         .flat_map(|term| &mut term.contrasts)
         .for_each(|contrast| contrast.sum_to_zero = interacts);
     check_cells(&sample)?;
+    for input in &sample.predictors[..factors] {
+        let groups = input.factor().map_or(0, |factor| factor.level_count());
+        if groups > 5 && 2 * groups > sample.len() {
+            call.warn("many_groups", format!("`{}` makes {groups} groups of only {} rows. If it is a measurement, use `regress`, or put it in control=.", input.label, sample.len()));
+        }
+    }
     Ok((sample, factors))
 }
 
@@ -188,7 +194,10 @@ fn of_means(call: &Call, sample: Sample, factors: usize, compares: bool) -> Resu
         title: prose!("Analysis of variance: {}", sample.formula_with(|term| term.label.clone())),
         working: working.collect(),
         meaning: meaning
-            .chain([prose!("*F* says that some means differ, not which. `posthoc=tukey` compares each pair.")])
+            .chain([comparisons.as_ref().map_or_else(
+                || prose!("*F* says that some means differ, not which. `posthoc=tukey` compares each pair."),
+                |[_, pairs]| posthoc::differing(pairs, call.settings().alpha),
+            )])
             .collect(),
     };
     Ok(([table].into_iter().chain(comparisons.into_iter().flatten()).collect(), narrative))

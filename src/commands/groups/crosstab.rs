@@ -166,16 +166,27 @@ fn run(call: &Call) -> Result<Outcome> {
             Style::Ratio.of(v)
         ),
     ];
+    let scale = [0.1, 0.3, 0.5].map(|bound| bound / (height.min(width) - 1.0).sqrt());
+    let [small, medium, large] = scale.map(|bound| Style::Ratio.of(bound));
     let size = prose!(
-        "On Cohen's scale (.1 small, .3 medium, .5 large, for a table with two rows or columns), the association is {}.",
-        words::size_on_scale(v * (height.min(width) - 1.0).sqrt(), [0.1, 0.3, 0.5])
+        "On Cohen's scale for a table of this size ({} small, {} medium, {} large), *V* = {} is {}.",
+        small,
+        medium,
+        large,
+        Style::Ratio.of(v),
+        words::size_on_scale(v, scale)
     );
+    let exact = fisher.filter(|_| sparse > 0);
     let meaning = vec![
         words::test(
-            fisher.filter(|_| sparse > 0).unwrap_or(p),
+            exact.unwrap_or(p),
             call.settings().alpha,
             prose!("{} and {} were unrelated", first, second),
-            "a departure from the expected counts",
+            if exact.is_some() {
+                "then by Fisher's exact test a departure from the expected counts"
+            } else {
+                "a departure from the expected counts"
+            },
         ),
         size,
         words::NO_CAUSE.into(),

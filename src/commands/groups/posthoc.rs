@@ -1,9 +1,10 @@
 //! Comparisons of each pair of levels.
 
-use crate::diagnostic::{Result, fail};
+use crate::commands::apa::cells::Row;
+use crate::diagnostic::{Result, fail, some_of};
 use crate::model::Sample;
 use crate::parallel;
-use crate::report::{Style, Table, prose};
+use crate::report::{Prose, Style, Table, prose};
 use crate::stats::correlation::holm;
 use crate::stats::distributions::{Estimate, Tail, normal_tail};
 use crate::stats::least_squares::{Contrast, Fit};
@@ -81,6 +82,24 @@ pub fn tukey(sample: &Sample, fit: &Fit, factors: usize, level: f64) -> Result<[
         .interval(level, Style::Estimate, rows.iter().map(|row| row.4))
         .footnote(prose!("*p* and the intervals allow for all the pairs of a factor."));
     Ok([if is_plain { marginal.only_for(crate::report::Audience::Programs) } else { marginal }, comparisons])
+}
+
+/// Names the pairs of [`tukey`]'s table that differ.
+pub fn differing(pairs: &Table, alpha: f64) -> Prose {
+    let significant = (0..pairs.len()).map(|row| Row(pairs, row)).filter(|pair| pair.number("p") < alpha);
+    let ordered = |pair: Row| {
+        format!(
+            "{} {} {} {}",
+            pair.text("term"),
+            pair.text("first"),
+            if pair.number("difference") > 0.0 { "above" } else { "below" },
+            pair.text("second")
+        )
+    };
+    match some_of(significant.map(ordered)) {
+        none if none.is_empty() => prose!("By Tukey's comparisons, no two means differ significantly."),
+        some => prose!("By Tukey's comparisons, these differences are significant: {}.", some),
+    }
 }
 
 pub fn dunn(term: &str, labels: &[String], ranked: &RankedGroups) -> Result<Table> {

@@ -8,10 +8,10 @@ use crate::data::{Cell, Groups};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::{Prose, Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Kind, Outcome, Parameter, Topic};
-use crate::stats::descriptives::Moments;
+use crate::stats::descriptives::{Moments, has_two_values};
 use crate::stats::distributions::{Estimate, Tail, interval_reach};
 use crate::stats::rank_tests::{mann_whitney, signed_rank};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{ClauseKind, Expr, ExprKind};
 
 const WHAT: Parameter<Vec<Expr>> =
     Parameter::unread("what", Kind::Columns, "An outcome ~ a column of two groups, or two columns, or one").required();
@@ -98,6 +98,9 @@ fn comparison(call: &Call) -> Result<Comparison> {
                 fail!(second.span, "wrong_type", "`{}` holds groups, not a second measure", second.label; "To compare its groups: ttest {} ~ {}", first.spelling, second.spelling);
             }
             let samples: Vec<Vec<f64>> = vec![values(0)?, values(1)?];
+            if rows.len() > 4 && has_two_values(&samples[1]) && !has_two_values(&samples[0]) {
+                call.warn("two_values", format!("`{}` has only two values, but is taken as a second measure. To compare its groups: ttest {} ~ {}", second.label, first.spelling, second.spelling));
+            }
             let differences = Some(samples[0].iter().zip(&samples[1]).map(|(&a, &b)| minus(a, b)).collect());
             Ok(Comparison {
                 subject: format!("{} and {}, paired", first.label, second.label),
@@ -108,6 +111,9 @@ fn comparison(call: &Call) -> Result<Comparison> {
             })
         }
         ([only], false) => {
+            if let (Some([group]), false) = (call.clause(ClauseKind::By), call.has(&MEAN)) {
+                fail!(group.span, "missing_argument", "`by` repeats a test in each group, and does not compare them"; "To compare the groups: ttest {} ~ {group}", only.spelling);
+            }
             let (mean, sample): (f64, Vec<f64>) = (call.get(&MEAN)?, values(0)?);
             let differences = Some(sample.iter().map(|&value| minus(value, mean)).collect());
             Ok(Comparison {

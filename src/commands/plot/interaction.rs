@@ -36,6 +36,16 @@ fn of_model(call: &Call, model: &Model, columns: &[Expr]) -> Result<Figure> {
     let (sample, mut x, mut w) = match (model.sample(), columns, pairs().next()) {
         (Some(sample), [x, w], _) => (sample, predictor(call, sample, x)?, predictor(call, sample, w)?),
         (Some(sample), [], Some(pair)) => (sample, pair.factors[0].0, pair.factors[1].0),
+        (Some(sample), [x], Some(pair)) => {
+            let x = predictor(call, sample, x)?;
+            let [first, second] = [0, 1].map(|at| {
+                pairs().find(|term| term.factors.iter().any(|(own, _)| *own == x)).unwrap_or(pair).factors[at].0
+            });
+            (sample, x, if first == x { second } else { first })
+        }
+        (_, [_, _, extra, ..], _) => {
+            fail!(extra.span, "wrong_arguments", "An interaction plot shows two predictors"; "Name the one for the axis, then the one for the lines.")
+        }
         _ => {
             fail!("bad_model", "There is no interaction to draw"; "Fit one, as in regress y ~ x * w, or name two predictors: plot interaction x w")
         }

@@ -188,7 +188,12 @@ fn of_one_group(call: &Call, models: &[(String, Arc<Model>)], is_grouped: bool) 
     let table = Table::new("models", prose!("Models of {}", &all[0].sample.outcome.label))
         .labels("model", "Model", all.iter().map(|model| model.name))
         .numbers("n", "*N*", Style::Count, all.iter().map(|model| model.n))
-        .numbers("r2", "*R*²", Style::Ratio, all.iter().map(|model| model.r2))
+        .numbers(
+            "r2",
+            if all[0].is_logistic { "Nagelkerke *R*²" } else { "*R*²" },
+            Style::Ratio,
+            all.iter().map(|model| model.r2),
+        )
         .numbers("adj_r2", "Adjusted", Style::Ratio, all.iter().map(|model| model.adjusted))
         .shown_if(!all[0].is_logistic)
         .numbers("aic", "AIC", Style::Statistic, all.iter().map(|model| model.criteria[0]))

@@ -104,8 +104,8 @@ fn coefficients(model: &Logistic, level: f64) -> Table {
     Table::new("coefficients", "Coefficients")
         .labels("term", "Term", terms.iter().map(|term| &term.label))
         .estimates(&estimates, Tail::Two)
-        .numbers("odds_ratio", "Odds ratio", Style::Estimate, estimates.iter().map(|estimate| estimate.value.exp()))
-        .bounds(["odds_low", "odds_high"], "CI", level, Style::Estimate, odds)
+        .numbers("odds_ratio", "Odds ratio", Style::Factor, estimates.iter().map(|estimate| estimate.value.exp()))
+        .bounds(["odds_low", "odds_high"], "CI", level, Style::Factor, odds)
         .footnote(prose!("The interval is for the odds ratio."))
         .footnote(tables::references(&model.sample))
 }

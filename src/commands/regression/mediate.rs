@@ -137,11 +137,14 @@ fn run(call: &Call) -> Result<Outcome> {
     } else {
         "takes in 0, so there is no clear evidence of an indirect relation"
     };
+    let covariates =
+        crate::diagnostic::some_of(sample.terms[1..sample.terms.len() - mediators].iter().map(|term| &term.label));
     let title = prose!(
-        "Mediation of {} on {} through {}",
+        "Mediation of {} on {} through {}{}",
         x,
         y,
-        crate::diagnostic::and_list(names.iter().map(|mediator| &mediator.label))
+        crate::diagnostic::and_list(names.iter().map(|mediator| &mediator.label)),
+        if covariates.is_empty() { covariates } else { format!(", with {covariates} held constant") }
     );
     let narrative = Narrative {
         title: title.clone(),

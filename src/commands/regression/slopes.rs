@@ -4,10 +4,10 @@ use crate::commands::explain::{Narrative, words};
 use crate::commands::options::LEVEL;
 use crate::data::{Column, Numbers, readable};
 use crate::diagnostic::{Result, fail, some_of};
-use crate::model::{Input, Model, Sample};
+use crate::model::{Coding, Input, Model, Sample};
 use crate::report::{Audience, Prose, Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Outcome, Parameter, Subject, Topic};
-use crate::stats::descriptives::Accuracy;
+use crate::stats::descriptives::{Accuracy, has_two_values};
 use crate::stats::distributions::{Estimate, Tail, interval_reach};
 use crate::syntax::Expr;
 
@@ -26,8 +26,8 @@ pub static COMMAND: Command = Command {
     options: &[AT.spec, VALUES.spec, LEVEL.spec],
     clauses: Clauses::RESULT,
     reads_only_named: true,
-    method: "The slope is taken at the moderator's mean and one *SD* to each side (Aiken and West 1991), or at each of its levels, or at both its values if it has only two, with the model's own standard errors. The Johnson-Neyman (1936) region is where the slope is significant at `alpha`. `plot interaction` draws the lines.",
-    examples: &["example mtcars\nquietly regress mpg ~ hp * wt\nslopes hp at=wt\nplot interaction"],
+    method: "The slope is taken at the moderator's mean and one *SD* to each side (Aiken and West 1991), or at each of its levels, or at both its values if it has only two, with the model's own standard errors. The Johnson-Neyman (1936) region is where the slope is significant at `alpha`. `plot interaction x w` draws the lines.",
+    examples: &["example mtcars\nquietly regress mpg ~ hp * wt\nslopes hp at=wt\nplot interaction hp wt"],
     run,
     ..Command::BASE
 };
@@ -111,7 +111,7 @@ fn places(call: &Call, sample: &Sample, moderator: &Input) -> Result<Places> {
     }
     let values = sample.values(moderator).as_numbers().cloned().unwrap_or_default();
     let (min, max) = (values.extent().min, values.extent().max);
-    let has_two_values = values.iter().all(|&value| value == min || value == max);
+    let has_two_values = has_two_values(&values);
     let points = match call.given(&VALUES)? {
         Some(expr) => scope.numbers_of(&scope.vector(&expr)?, &expr)?.to_vec(),
         None if has_two_values => vec![min, max],
@@ -153,7 +153,17 @@ fn run(call: &Call) -> Result<Outcome> {
             .and_then(|linear| linear.bootstrap_interval(&weights(value), level))
             .unwrap_or_else(|| slope(value).interval(reach))
     };
-    let table = Table::new("slopes", prose!("The slope of {} on {}", &sample.outcome.label, &focus.label))
+    let outcome = match &*model {
+        Model::Logistic(logistic) => format!("the log odds of {}", logistic.event()),
+        _ => sample.outcome.label.clone(),
+    };
+    let step = match &focus.coding {
+        Coding::Levels(factor, from) if factor.level_count() == 2 => {
+            format!("a change in {} from {} to {}", focus.label, factor.label(*from), factor.label(1 - from))
+        }
+        _ => format!("each 1 more in {}", focus.label),
+    };
+    let table = Table::new("slopes", prose!("The slope of {} on {}", &outcome, &focus.label))
         .column("at", "", Style::Estimate, at.clone())
         .headed(prose!("At {}", &moderator.label))
         .labelled()
@@ -163,17 +173,19 @@ fn run(call: &Call) -> Result<Outcome> {
             (scale.is_some() && !call.has(&VALUES))
                 .then(|| prose!("These are the mean − *SD*, the mean, and the mean + *SD*.")),
         )
+        .footnote(focus.factor().map(|_| prose!("The slope is for {}.", &step)))
         .footnote(linear.and_then(|linear| linear.errors.description()));
     let mut report = Report::default().with(table);
     let place =
         |row: usize| at.as_numbers().map_or_else(|| at.cell(row).to_string().into(), |at| Style::Working.of(at[row]));
     let reading = |(row, slope): (usize, &Estimate)| {
         prose!(
-            "At {} = {}, each 1 more in {} goes with a change of {} ({}).",
+            "At {} = {}, {} goes with a change of {} in {} ({}).",
             &moderator.label,
             place(row),
-            &focus.label,
+            &step,
             slope.value,
+            &outcome,
             Prose::p(slope.p(Tail::Two))
         )
     };
@@ -189,23 +201,18 @@ fn run(call: &Call) -> Result<Outcome> {
         meaning.push(region);
     }
     meaning.push(words::NO_CAUSE.into());
-    let labels = sample.coefficients();
-    let label = |column: usize| &labels[column - usize::from(!sample.intercept)].label;
-    let sum = Prose::join(
-        parts.iter().map(|&(column, power, level)| {
-            prose!(
-                "{}{}",
-                Style::Working.of(fit.estimate(column).value),
-                match (power, level) {
-                    (0, _) => String::new(),
-                    (_, Some(_)) => format!(" for {}", label(column)),
-                    (1, _) => format!(" × {}", moderator.label),
-                    _ => format!(" × {}^{power}", moderator.label),
-                }
-            )
-        }),
-        " + ",
-    );
+    let term = |&(column, power, level): &(usize, i32, Option<usize>)| {
+        let factor = match (power, level) {
+            (0, _) => None,
+            (_, Some(level)) => {
+                moderator.factor().map(|factor| format!("{}[{}]", moderator.label, factor.label(level)))
+            }
+            (1, _) => Some(moderator.label.clone()),
+            _ => Some(format!("{}^{power}", moderator.label)),
+        };
+        (fit.estimate(column).value, factor.map(Prose::from))
+    };
+    let sum = super::regress::tables::weighted_sum(parts.iter().map(term), Style::Working);
     Ok(Outcome::from(report).with_finding(Narrative {
         title: prose!("Simple slopes"),
         working: vec![prose!("slope of {} = {}", &focus.label, sum)],
