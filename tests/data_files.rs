@@ -84,6 +84,26 @@ fn a_heading_over_several_columns_is_joined_to_their_names() {
 }
 
 #[test]
+fn a_second_row_is_header_or_data_by_what_it_holds() {
+    for (top, options, name) in [
+        ("id,a,\nP1,absent,was ill", "", "a"),
+        ("id,a,b\n,degC,none\nP1,1,2", "", "a"),
+        ("id,a,b\n,<2mm,>2mm\nP1,1,2", "", "a"),
+        ("id,a,b\nP,How old?,How happy?\nP1,1,2", "", "a"),
+        ("id,Score,\n,T1,T2\nP1,1,2", "", "Score_T2"),
+        (",Score,\nid,T1,T2\nP1,1,2", "header=2", "Score_T2"),
+    ] {
+        let (results, failure) =
+            loaded(format!("{top}\nP2,3,4\nP3,5,6\nP4,7,8\n"), options, &format!("print id, count({name})"));
+        assert_eq!(
+            results.last().map(|last| &last["values"]),
+            Some(&json!([["P1", "P2", "P3", "P4"], 4])),
+            "{top} {failure:?}"
+        );
+    }
+}
+
+#[test]
 fn subtotals_are_pointed_out() {
     let (results, _) = loaded("area,n\nN,3\nS,4\nTotal,7\nN,5\nS,6\nTotal,11\n", "", "show");
     assert_eq!(results[0]["notes"][0]["code"], "possible_total");

@@ -46,6 +46,8 @@ fn a_loop_can_name_a_column_each_turn() {
         "{PEOPLE}for v in [id, x]\nfor k in [2, 3]\ncompute `{{v}}_{{k}}` = v * k\nend\nend\nprint sum(id_2), sum(x_3)"
     );
     assert_eq!(printed(&script), json!([20, 33]));
+    assert!(statscript::Session::new().check(statscript::Source::new("test", script)).is_empty());
+    assert_eq!(last(&format!("{PEOPLE}compute `{{w}}_z` = x"))["notes"][0]["code"], "unfilled_name");
 }
 
 #[test]

@@ -110,6 +110,12 @@ impl Column {
         }
     }
 
+    /// With the labels that `other` has for codes that have none here.
+    pub fn with_labels_of(self, other: &Column) -> Column {
+        let labels = [&self, other].map(|side| side.meta().value_labels.clone()).concat();
+        self.with_value_labels(labels)
+    }
+
     /// Other values under this column's labels and role.
     pub fn with_values(&self, values: Values) -> Column {
         Column { values, meta: self.meta.clone() }

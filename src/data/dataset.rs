@@ -77,8 +77,7 @@ impl Dataset {
             let added = more.columns.get(name).cloned().unwrap_or_else(|| column.blank(more.len()));
             column.extend(&added);
             if !added.meta().value_labels.is_empty() {
-                let labels = [&*column, &added].map(|side| side.meta().value_labels.clone()).concat();
-                *column = column.clone().with_value_labels(labels);
+                *column = column.clone().with_labels_of(&added);
             }
         }
         self.origins = match self.origins.picks() {

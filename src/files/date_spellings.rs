@@ -40,7 +40,10 @@ pub(super) fn read(text: &str, order: DateOrder, first_year: i16) -> Option<f64>
     if !(6..48).contains(&text.len()) {
         return None;
     }
-    let clock = text.find(':').map_or(Some(text.len()), |colon| text[..colon].rfind([' ', 'T']))?;
+    let clock = text.find(':').map_or(Some(text.len()), |colon| {
+        // SAS puts a colon between the date and the time.
+        text[..colon].rfind([' ', 'T']).filter(|&at| at > 5).or((colon > 6).then_some(colon))
+    })?;
     let date = read_date(text[..clock].trim_end_matches(','), order, first_year)?;
     let (time, offset) = if clock < text.len() { read_time(&text[clock + 1..])? } else { (Time::midnight(), 0) };
     Some(dates::from_civil(date.to_datetime(time).checked_sub(jiff::SignedDuration::from_mins(offset)).ok()?))
@@ -104,7 +107,7 @@ fn read_offset(zone: &str) -> Option<i64> {
     let digits = offset.strip_prefix(['+', '-'])?.replace(':', "");
     let number = i64::from(digits.parse::<u16>().ok()?);
     let minutes = match (digits.len(), named) {
-        (1..=2, Some(_)) => number * 60,
+        (1, Some(_)) | (2, _) => number * 60,
         (3, Some(_)) | (4, _) => number / 100 * 60 + number % 100,
         _ => return None,
     };
@@ -132,6 +135,8 @@ mod tests {
         for text in [
             "1/31/2024 6:00 PM",
             "2024-01-31T18:00:00Z",
+            "31JAN2024:18:00:00",
+            "2024-01-31 18:00:00+00",
             "2024-01-31 20:00:00+02:00",
             "2024/01/31 7:00:00 PM GMT+1",
             "2024/01/31 11:30:00 PM GMT+5:30",

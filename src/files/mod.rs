@@ -7,6 +7,7 @@ mod cells;
 mod date_spellings;
 mod footer;
 mod formats;
+mod head;
 mod layout;
 mod parquet;
 mod sandbox;

@@ -3,7 +3,7 @@
 use super::cells::{self, is_gap};
 use super::date_spellings::{self, DateOrder};
 use super::{Account, Request};
-use crate::data::{Column, Doubt, NO_CODE, NumberFormat, Texts, Values};
+use crate::data::{Cell, Column, Doubt, NO_CODE, NumberFormat, Texts, Values};
 use crate::diagnostic::{count, some_of, thousands};
 use crate::syntax::spell_name;
 
@@ -169,7 +169,17 @@ impl<'a> Typing<'a> {
             }
             return texts.into();
         };
-        account.warn(doubt.code, format!("`{name}` {}. {}", doubt.cause, doubt.fix.replace("{}", &spell_name(name))));
+        let starts_with_words =
+            doubt.code == "mixed_column" && texts.get(0).is_some_and(|first| !cells::is_typed(first));
+        let aside = if starts_with_words && self.request.header.is_none() {
+            " If row 1 belongs to the header, add header=2 to `load`."
+        } else {
+            ""
+        };
+        account.warn(
+            doubt.code,
+            format!("`{name}` {}.{aside} {}", doubt.cause, doubt.fix.replace("{}", &spell_name(name))),
+        );
         Column::from(texts).with_meta(|meta| meta.doubt = Some(doubt))
     }
 
@@ -325,10 +335,14 @@ fn warn_of_case_variants(name: &str, texts: &Texts, account: &mut Account) {
 
 /// A single total at the end is the footer's concern.
 fn warn_of_subtotals(name: &str, texts: &Texts, account: &mut Account) {
-    let is_sum = |word: &str| ["total", "subtotal", "sub-total"].iter().any(|sum| word.eq_ignore_ascii_case(sum));
+    // Excel writes `North Total`.
+    let is_sum = |word: &str| {
+        word.ends_with(" Total") || ["total", "subtotal", "sub-total"].iter().any(|sum| word.eq_ignore_ascii_case(sum))
+    };
     let above_last = &texts.codes[..texts.codes.len().saturating_sub(1)];
-    let mut sums = (0..).zip(texts.words.iter()).filter(|(code, word)| is_sum(word) && above_last.contains(code));
-    if let Some((_, word)) = sums.next() {
-        account.warn("possible_total", format!("Rows where `{name}` is \"{word}\" are kept as data. If they add up other rows: filter {} != \"{word}\"", spell_name(name)));
+    let sums = (0..).zip(texts.words.iter()).filter(|(code, word)| is_sum(word) && above_last.contains(code));
+    let listed: Vec<String> = sums.map(|(_, word)| Cell::Text(word).quoted()).collect();
+    if !listed.is_empty() {
+        account.warn("possible_total", format!("`{name}` has rows that look like totals, and they are kept as data. If they add up other rows: filter {} not in [{}]", spell_name(name), listed.join(", ")));
     }
 }

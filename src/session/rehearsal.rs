@@ -87,13 +87,21 @@ impl Rehearsal {
                     loop_items(Scope::new(&self.session.environment, &Effects::default(), current.as_ref()), items)
                         .into_iter()
                         .flatten();
-                // Columns and texts may each name something, but one turn stands for any run of numbers.
+                let mut fills_names = false;
+                super::check::each_sentence(body, &mut |sentence| {
+                    fills_names |= sentence
+                        .arguments
+                        .iter()
+                        .flat_map(|argument| &argument.name)
+                        .any(|name| name.text.contains('{'))
+                });
+                // Columns and texts may each name something. One turn stands for any run of numbers, unless they go into names.
                 let is_number =
                     |value: &Value| matches!(value, Value::Vector(vector) if vector.column.as_numbers().is_some());
                 let turns: Vec<Value> = turns
-                    .take(100)
+                    .take(if fills_names { 5000 } else { 100 })
                     .enumerate()
-                    .take_while(|(at, value)| *at == 0 || !is_number(value))
+                    .take_while(|(at, value)| *at == 0 || fills_names || !is_number(value))
                     .map(|(_, value)| value)
                     .collect();
                 self.has_stand_ins = true;

@@ -19,7 +19,7 @@ pub static COMMAND: Command = Command {
     clauses: Clauses { by: By::Own, name: As::Dataset, ..Clauses::ROWS },
     reads_only_named: true,
     method: "With `by`, summaries such as `mean` are taken within each group. With `where`, they are taken over the chosen rows, and \
-        the other rows keep their value, or are missing in a new column. In a loop, a name in backticks can hold the loop's own in braces, to make a column each turn.",
+        the other rows keep their value, or are missing in a new column. In a loop, the name left of `=` can go in backticks and hold the loop's own in braces, to make a column each turn.",
     examples: &[
         "example mtcars\ncompute tonnes = wt * 0.4536\ncompute above_peers = mpg - mean(mpg) by cyl\nshow cyl mpg tonnes above_peers n=5",
         "example mtcars\nfor v in [wt, hp]\n  compute `{v}_z` = z(v)\nend\nshow wt_z hp_z n=3",
@@ -51,7 +51,7 @@ fn run(call: &Call) -> Result<Outcome> {
             _ => frame.rows.scatter(&values, length),
         };
         let has_labels = |column: &Column| column.meta().label.is_some() || column.meta().has_labelled_codes();
-        if old.is_some_and(has_labels) && !has_labels(&column) {
+        if old.is_some_and(has_labels) && !has_labels(&column) && column.as_texts().is_none() {
             call.note("labels_dropped", format!("`{name}` has new values, so its labels are gone. `label` gives new ones. To make codes missing and keep the labels, use `missing`."));
         }
         said.push(describe(&name, old.is_some(), &values, &frame));
@@ -68,6 +68,9 @@ fn run(call: &Call) -> Result<Outcome> {
 /// The column that `name` means on the left of `=`.
 fn target(call: &Call, frame: &Frame, name: &Name) -> Result<String> {
     let text = &filled_in(call, &name.text);
+    if text.contains('{') && !frame.data.columns.contains_key(text) {
+        call.warn("unfilled_name", format!("The column is called `{text}`, braces and all. They are filled in only around the name of a loop or of a value."));
+    }
     match (call.environment.names.get(text), &frame.data.names_like(text)[..]) {
         (Some(Value::Column(column)), _) => Ok(column.clone()),
         (Some(Value::Vector(_)), _) => {

@@ -73,9 +73,14 @@ fn long(call: &Call, stacked: &[String], names: &Name, values: &Name) -> Result<
             fail!("wrong_type", "`{name}` is {}, so it cannot be stacked with {}", columns[name].type_name(), all.type_name(); "Stack columns of one type.");
         }
         all.extend(&columns[name]);
+        all = all.with_labels_of(&columns[name]);
     }
-    if let Some(name) = stacked.iter().find(|name| columns[*name].meta().value_labels != all.meta().value_labels) {
-        call.warn("label_conflict", format!("`{}` and `{name}` do not label their codes alike, so `{}` has the codes without labels. To stack the labels, turn the columns into text() first.", stacked[0], values.text));
+    let is_unlabelled = |column: &Column| column.meta().value_labels.is_empty();
+    let differs = |name: &&String| {
+        all.label_conflict(&columns[*name]).is_some() || is_unlabelled(&all) != is_unlabelled(&columns[*name])
+    };
+    if let Some(name) = stacked.iter().find(differs) {
+        call.warn("label_conflict", format!("`{name}` does not label its codes as the other columns do, so `{}` has the codes without labels. To stack the labels, turn the columns into text() first.", values.text));
         all = all.with_meta(|meta| *meta = Default::default());
     }
     let positions = |of: &(dyn Fn(usize, usize) -> usize + Sync)| {

@@ -5,7 +5,8 @@ use super::body::Stop;
 use super::head;
 use crate::data::NumberFormat;
 use crate::diagnostic::mistake;
-use crate::files::layout::{Head, Record, filled, usual_width, widths};
+use crate::files::head::Head;
+use crate::files::layout::{Record, filled, usual_width, widths};
 use crate::files::{Request, cells};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
