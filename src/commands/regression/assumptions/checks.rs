@@ -94,6 +94,7 @@ impl<'a> Checks<'a> {
         let test = (moments.ss > 1e-20 * fit.ss_total).then(|| {
             solve(&design, sample.intercept, |products| {
                 let (mut sweep, first) = (Sweep::full_up_to(products, products.outcome() - 2), products.outcome() - 2);
+                // A power that nearly repeats the model could be fitting only the rounding of the predictions.
                 let added = (first..first + 2)
                     .filter(|&column| sweep.trial(column..column + 1).df > 0 && sweep.enter(column))
                     .count() as f64;
@@ -104,7 +105,7 @@ impl<'a> Checks<'a> {
         });
         match test.filter(|test| !test.f.is_nan()) {
             Some(test) => self.tested(
-                "RESET F",
+                if test.df1 == 1.0 { "RESET F, one power" } else { "RESET F" },
                 test.f,
                 test.p(),
                 "The pattern bends. Add a square, as in x + x^2, or take the log of a variable.",
