@@ -110,10 +110,12 @@ impl Column {
         }
     }
 
-    /// With the labels that `other` has for codes that have none here.
-    pub fn with_labels_of(self, other: &Column) -> Column {
-        let labels = [&self, other].map(|side| side.meta().value_labels.clone()).concat();
-        self.with_value_labels(labels)
+    /// Takes over the labels that `other` has for codes that have none here.
+    pub fn add_labels_of(&mut self, other: &Column) {
+        if !other.meta().value_labels.is_empty() {
+            let labels = [&*self, other].map(|side| side.meta().value_labels.clone()).concat();
+            *self = self.clone().with_value_labels(labels);
+        }
     }
 
     /// Other values under this column's labels and role.

@@ -76,9 +76,7 @@ impl Dataset {
         for (name, column) in &mut self.columns {
             let added = more.columns.get(name).cloned().unwrap_or_else(|| column.blank(more.len()));
             column.extend(&added);
-            if !added.meta().value_labels.is_empty() {
-                *column = column.clone().with_labels_of(&added);
-            }
+            column.add_labels_of(&added);
         }
         self.origins = match self.origins.picks() {
             None => Rows::All(length + more.len()),

@@ -2,7 +2,7 @@
 
 use crate::commands::options::tail_words;
 use crate::data::Column;
-use crate::report::{Audience, Inline, Prose, Report, Style, Table, prose};
+use crate::report::{Audience, Field, Inline, Prose, Report, Style, Table, prose};
 use crate::runtime::{Environment, Value};
 use crate::stats::distributions::{FTest, Tail};
 
@@ -60,7 +60,11 @@ pub fn rows<'a>(report: &'a Report, key: &str) -> Vec<Row<'a>> {
         .collect()
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    fn field(self, key: &str) -> Option<&'a Field> {
+        self.0.fields.iter().find(|field| field.key == key)
+    }
+
     pub fn number(self, key: &str) -> f64 {
         self.0.get(key).and_then(Column::as_numbers).map_or(f64::NAN, |numbers| numbers[self.1])
     }
@@ -71,12 +75,7 @@ impl Row<'_> {
 
     /// The number, in its column's style.
     pub fn shown(self, key: &str) -> Prose {
-        self.0
-            .fields
-            .iter()
-            .find(|field| field.key == key)
-            .map_or(Style::Estimate, |field| field.style)
-            .of(self.number(key))
+        self.field(key).map_or(Style::Estimate, |field| field.style).of(self.number(key))
     }
 
     pub fn p(self) -> Prose {
@@ -105,7 +104,7 @@ impl Row<'_> {
     }
 
     pub fn heading(self, key: &str) -> Prose {
-        self.0.fields.iter().find(|field| field.key == key).map(|field| field.heading.clone()).unwrap_or_default()
+        self.field(key).map(|field| field.heading.clone()).unwrap_or_default()
     }
 
     /// `95% CI [1.20, 3.40]`.

@@ -73,7 +73,7 @@ fn long(call: &Call, stacked: &[String], names: &Name, values: &Name) -> Result<
             fail!("wrong_type", "`{name}` is {}, so it cannot be stacked with {}", columns[name].type_name(), all.type_name(); "Stack columns of one type.");
         }
         all.extend(&columns[name]);
-        all = all.with_labels_of(&columns[name]);
+        all.add_labels_of(&columns[name]);
     }
     let is_unlabelled = |column: &Column| column.meta().value_labels.is_empty();
     let differs = |name: &&String| {

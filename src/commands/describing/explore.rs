@@ -29,7 +29,7 @@ fn run(call: &Call) -> Result<Outcome> {
     let (frame, description) = (call.frame()?, Description::of(call, call.columns_or_numbers(&COLUMNS)?)?);
     let mut batches = Vec::new();
     for Described { variable, .. } in &description.0 {
-        batches.extend(Batch::new(variable.label.clone(), variable.squarable()?, frame.clone()));
+        batches.extend(Batch::new(variable.label.clone(), variable.numbers()?, frame.clone()));
     }
     if batches.is_empty() {
         fail!(call.span_of(&COLUMNS), "no_rows", "There are no values to explore"; "`columns` shows how many values each column has.");

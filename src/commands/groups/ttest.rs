@@ -4,7 +4,7 @@ use super::{METHOD, Method};
 use crate::commands::explain::worksheet::{got, put};
 use crate::commands::explain::{Narrative, words};
 use crate::commands::options::{LEVEL, TAIL, tail_words};
-use crate::data::{Cell, Groups};
+use crate::data::{Cell, Extent, Groups};
 use crate::diagnostic::{Result, count, fail, some_of};
 use crate::report::{Prose, Report, Style, Table, prose};
 use crate::runtime::{Call, Clauses, Command, Kind, Outcome, Parameter, Topic};
@@ -181,7 +181,7 @@ fn of_means(call: &Call, compared: &Comparison) -> Result<(Table, Narrative)> {
             )
         }
     };
-    if sd <= 1e-14 * compared.samples[0].iter().fold(0.0, |size: f64, value| size.max(value.abs())) {
+    if sd <= 1e-14 * Extent::of(&compared.samples[0]).largest() {
         return no_variation();
     }
     let (d, p, interval) =

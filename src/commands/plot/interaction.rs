@@ -38,10 +38,8 @@ fn of_model(call: &Call, model: &Model, columns: &[Expr]) -> Result<Figure> {
         (Some(sample), [], Some(pair)) => (sample, pair.factors[0].0, pair.factors[1].0),
         (Some(sample), [x], Some(pair)) => {
             let x = predictor(call, sample, x)?;
-            let [first, second] = [0, 1].map(|at| {
-                pairs().find(|term| term.factors.iter().any(|(own, _)| *own == x)).unwrap_or(pair).factors[at].0
-            });
-            (sample, x, if first == x { second } else { first })
+            let pair = pairs().find(|term| term.factors.iter().any(|(own, _)| *own == x)).unwrap_or(pair);
+            (sample, x, pair.factors[usize::from(pair.factors[0].0 == x)].0)
         }
         (_, [_, _, extra, ..], _) => {
             fail!(extra.span, "wrong_arguments", "An interaction plot shows two predictors"; "Name the one for the axis, then the one for the lines.")
