@@ -87,6 +87,7 @@ fn a_heading_over_several_columns_is_joined_to_their_names() {
 fn a_second_row_is_header_or_data_by_what_it_holds() {
     for (top, options, name) in [
         ("id,a,\nP1,absent,was ill", "", "a"),
+        ("Pupil,Days,\nid,present,absent\nP1,1,2", "", "absent"),
         ("id,a,b\n,degC,none\nP1,1,2", "", "a"),
         ("id,a,b\n,<2mm,>2mm\nP1,1,2", "", "a"),
         ("id,a,b\nP,How old?,How happy?\nP1,1,2", "", "a"),

@@ -72,6 +72,12 @@ impl<'a> Head<'a> {
         let is_answer = |cell: &String| {
             cell.starts_with(['<', '>', '≤', '≥']) || NO_ANSWERS.contains(&cell.to_lowercase().as_str())
         };
+        let has_answers = 2 * self.typed_cells(row).filter(|cell| is_answer(cell)).count() >= self.typed.len();
+        (has_answers && !row[0].is_empty()) || self.resembles_cases(row)
+    }
+
+    /// Whether it has a text that the rows below have too, or an identifier like theirs.
+    fn resembles_cases(&self, row: &'a Record) -> bool {
         let stem = |cell: &'a String| cell.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let is_like_those_below = |(at, cell): (usize, &'a String)| {
             let mut below =
@@ -79,8 +85,7 @@ impl<'a> Head<'a> {
             let is_alike = |other: &'a String| other == cell || (stem(other) == stem(cell) && stem(cell) != cell);
             !is_gap(cell) && !self.typed.contains(&at) && below.any(is_alike)
         };
-        let has_answers = 2 * self.typed_cells(row).filter(|cell| is_answer(cell)).count() >= self.typed.len();
-        !row[0].is_empty() && (has_answers || row.iter().enumerate().any(is_like_those_below))
+        !row[0].is_empty() && row.iter().enumerate().any(is_like_those_below)
     }
 
     /// Whether `row` names the columns under a heading that spans several, such as a question's options.
@@ -129,7 +134,7 @@ impl<'a> Head<'a> {
         let is_fuller = |at: usize, best: usize| {
             distinct(at) > distinct(best)
                 && !rows[at].iter().any(|cell| is_typed(cell) || is_import_id(cell))
-                && !self.is_odd_case(&rows[at])
+                && !self.resembles_cases(&rows[at])
         };
         let could_be_above = |best: usize| {
             rows[best].iter().skip(1).take(self.used.saturating_sub(1)).any(String::is_empty)
